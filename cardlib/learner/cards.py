@@ -1,0 +1,96 @@
+"""Read a card, whoever wrote its class."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from enum import Enum
+from numbers import Real
+from typing import Any
+
+from cardlib.deck import FRESH_ORDER, VALUES, CardSuitType, CardType
+from cardlib.learner.faults import describe
+
+SUITS = {suit.name + plural: suit for suit in CardSuitType for plural in ("", "S")}
+_CARDS = {
+    (card.suit.name + plural, card.value): card for card in FRESH_ORDER for plural in ("", "S")
+}
+_VALUE_NAME = re.compile("val|rank|num|face", re.IGNORECASE)
+POINTS_NAME = re.compile("point|pts|score|worth|penalt", re.IGNORECASE)
+
+
+class NotACard(TypeError):
+    """The message says what is wrong with the thing, as a phrase."""
+
+
+def identify(card: Any) -> CardType:
+    """Return cardlib's card with the same suit and value."""
+    try:
+        return _CARDS[card.suit._name_, card.value]
+    except (AttributeError, KeyError, TypeError):
+        suit_field, value_field = field_names(card)
+    suit, value = getattr(card, suit_field), getattr(card, value_field)
+    value = value.value if isinstance(value, Enum) else value
+    if not _is_suit(suit):
+        raise NotACard(f"a card whose suit is {describe(suit)}, not a member of `CardSuitType`")
+    if not isinstance(value, Real) or value not in VALUES:
+        raise NotACard(f"a card whose value is {describe(value)}, not a number from 2 to 14")
+    return _CARDS[suit.name.upper(), value]
+
+
+def field_names(card: object) -> tuple[str, str]:
+    """The names under which this card keeps its suit and its value."""
+    fields = fields_of(card)
+    suits = ["suit"] * hasattr(card, "suit") + [name for name in fields if _is_suit(fields[name])]
+    others = [name for name in fields if name not in suits and not POINTS_NAME.search(name)]
+    numbers = [name for name in others if isinstance(fields[name], Real | Enum)]
+    values = [name for name in numbers if _VALUE_NAME.search(name)]
+    values += ["value"] * hasattr(card, "value") + numbers
+    if isinstance(card, type | Enum) or not suits or not values:
+        raise NotACard(f"{describe(card)}, not a card with a `suit` and a `value`")
+    return suits[0], values[0]
+
+
+def points_name(card: object) -> str | None:
+    """The name of the attribute, property or method that gives this card's points."""
+    fields = fields_of(card)
+    names = [name for name in (*fields, *dir(type(card))) if POINTS_NAME.search(name)]
+    if "points" in names:
+        return "points"
+    spare = [name for name in fields if name not in field_names(card)]
+    names = [name for name in names if not name.isupper()]
+    return next(iter(names + [name for name in spare if type(fields[name]) is int]), None)
+
+
+def points_of(card: object) -> int:
+    """The points that the card itself claims, right or wrong."""
+    if type(card) is CardType:
+        return card.points
+    if (name := points_name(card)) is None:
+        raise NotACard(f"a card with no `points` (the {identify(card)})")
+    points = getattr(card, name)
+    points = points() if callable(points) else points
+    if not isinstance(points, Real) or points % 1:
+        raise NotACard(f"a card whose points are {describe(points)} (the {identify(card)})")
+    return int(float(points))
+
+
+def fields_of(thing: Any) -> dict[str, Any]:
+    """An object's data, whether it is a plain object, has slots or is a named tuple."""
+    names = [*getattr(thing, "__dict__", ()), *getattr(type(thing), "_fields", ())]
+    names += getattr(type(thing), "__slots__", ())
+    return {name: getattr(thing, name) for name in names if hasattr(thing, name)}
+
+
+def difference(found: Iterable[CardType], wanted: Iterable[CardType] = FRESH_ORDER) -> str:
+    """Say which cards are missing or extra; an empty text if none is."""
+    have, want = Counter(found), Counter(wanted)
+    remarks = []
+    for label, cards in (("Missing", list(want - have)), ("Extra", list(have - want))):
+        if cards:
+            more = f" and {len(cards) - 4} more" if len(cards) > 4 else ""
+            remarks.append(f"{label}: {', '.join(map(str, cards[:4]))}{more}.")
+    return " ".join(remarks)
+
+
+def _is_suit(thing: object) -> bool:
+    return isinstance(thing, Enum) and thing.name.upper() in SUITS

@@ -1,0 +1,81 @@
+"""A shuffle, a deal and a sort, taken apart into steps by watching the library do them."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardClass, CardType
+from cardlib.drawing import Picture, draw_cards, table_picture
+from cardlib.hands import PLAYERS, deal_hands, sort_cards
+
+
+class Step(NamedTuple):
+    sentence: str
+    picture: Picture
+
+
+class _WatchedList(list[CardType]):
+    """Notes each slot that is written to."""
+
+    def __init__(self) -> None:
+        super().__init__(FRESH_ORDER)
+        self.slots: list[int] = []
+
+    def __setitem__(self, slot: Any, card: Any) -> None:
+        super().__setitem__(slot, card)
+        if isinstance(slot, int):
+            self.slots.append(slot)
+
+
+def shuffle_steps(seed: int) -> Iterator[Step]:
+    deck = CardClass()
+    deck._cards = watched = _WatchedList()
+    deck.shuffle_card(seed)
+    cards = list(FRESH_ORDER)
+    yield Step("A new deck: slot 0 at top left, slot 51 at bottom right.", draw_cards(cards))
+    for i, j in zip(watched.slots[::2], watched.slots[1::2], strict=True):
+        move = f"the {cards[i]} swaps with the {cards[j]}" if i != j else f"the {cards[i]} stays"
+        cards[i], cards[j] = cards[j], cards[i]
+        ending = "The deck is shuffled." if i == 1 else f"Slot {i} is settled."
+        sentence = f"Slot {i} picks from slots 0 to {i}, and gets {j}: {move}. {ending}"
+        yield Step(sentence, draw_cards(cards, mark=(i, j)))
+
+
+def deal_steps(seed: int) -> Iterator[Step]:
+    hands = seeded_hands(seed)
+    so_far: list[list[CardType]] = [[] for _ in hands]
+    yield Step("The deck is shuffled, and nobody has a card.", table_picture(so_far, "52 to deal"))
+    for turn in range(DECK_SIZE):
+        lap, seat = divmod(turn, PLAYERS)
+        card = hands[seat][lap]
+        so_far[seat].append(card)
+        yield Step(
+            f"Turn {turn}: {turn} % 4 is {seat}, so the {card} goes to hands[{seat}], "
+            f"which is Player {seat + 1}.",
+            table_picture(so_far, f"{DECK_SIZE - turn - 1} to deal", raised=card),
+        )
+
+
+def sort_steps(seed: int) -> Iterator[Step]:
+    # Python sorts a short list by inserting each item among those before it.
+    hand = seeded_hands(seed)[0]
+    yield Step("Player 1's hand, as dealt. One card alone is already in order.", draw_cards(hand))
+    for size, card in enumerate(hand[1:], start=2):
+        done = sort_cards(hand[:size])
+        place = done.index(card)
+        stays = place == size - 1
+        move = "stays where it is" if stays else f"moves in front of the {done[place + 1]}"
+        ending = "The hand is sorted." if size == len(hand) else f"The first {size} are in order."
+        yield Step(f"The {card} {move}. {ending}", draw_cards(done + hand[size:], mark=[place]))
+
+
+def seeded_hands(seed: int) -> list[list[CardType]]:
+    deck = CardClass()
+    deck.shuffle_card(seed)
+    return deal_hands(deck)
+
+
+STEPS: dict[str, Callable[[int], Iterator[Step]]] = {
+    "shuffle": shuffle_steps,
+    "deal": deal_steps,
+    "sort": sort_steps,
+}
