@@ -28,7 +28,7 @@ class _Labelled(Protocol):
     def items(self) -> Any: ...
 
 
-def draw_heatmap(tally: Tally) -> Picture:
+def draw_heatmap(tally: Tally, verdict: bool = True) -> Picture:
     """Where each card started against where it ended, under the verdict."""
     size = len(tally.counts)
     expected = tally.trials / size
@@ -55,7 +55,7 @@ def draw_heatmap(tally: Tally) -> Picture:
         '<div style="margin-left:12px"><b>How often, compared with a fair shuffle</b>'
         f"{legend}<br>Even speckle is chance.<br>A band, a line or a corner is bias.</div></div>"
     )
-    return caption(tally.verdict) + Picture(html, "")
+    return caption(tally.verdict) + Picture(html, "") if verdict else Picture(html, "")
 
 
 def draw_bars(values: _Labelled, title: str) -> Picture:

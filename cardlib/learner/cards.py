@@ -1,8 +1,9 @@
 """Read a card, whoever wrote its class."""
 
+import inspect
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import Enum
 from numbers import Real
 from typing import Any
@@ -35,6 +36,33 @@ def identify(card: Any) -> CardType:
     if not isinstance(value, Real) or value not in VALUES:
         raise NotACard(f"a card whose value is {describe(value)}, not a number from 2 to 14")
     return _CARDS[suit.name.upper(), value]
+
+
+def suit_of(card: object) -> Any:
+    return getattr(card, field_names(card)[0])
+
+
+def suit_members(suits: Any) -> dict[CardSuitType, Any]:
+    """The learner's Enum member for each of cardlib's suits."""
+    return {SUITS[member.name.upper()]: member for member in suits}
+
+
+def build_card(card_class: type) -> Callable[[object, int, int], Any]:
+    """A function from suit, value and points to a card, whatever the constructor asks for."""
+    parameters = list(inspect.signature(card_class).parameters.values())
+
+    def build(suit: object, value: int, points: int) -> Any:
+        if not parameters:
+            card = card_class()
+            vars(card).update(suit=suit, value=value, points=points)
+            return card
+        arguments = [value, suit] if _VALUE_NAME.search(parameters[0].name) else [suit, value]
+        arguments += [points for extra in parameters[2:3] if extra.default is extra.empty]
+        if parameters[0].kind is inspect.Parameter.KEYWORD_ONLY:
+            return card_class(**{p.name: a for p, a in zip(parameters, arguments, strict=False)})
+        return card_class(*arguments)
+
+    return build
 
 
 def field_names(card: object) -> tuple[str, str]:

@@ -45,9 +45,10 @@ class Fault(Exception):
 
     status = "failed"
 
-    def __init__(self, saw: str, cause: str = "", *, earned: int = 0, picture: str = "") -> None:
+    def __init__(self, saw: str, cause: str = "", *, share: float = 0, picture: str = "") -> None:
+        """`share` is the fraction of the marks that is still earned. `picture` is HTML."""
         super().__init__(f"{saw} {cause}".strip())
-        self.saw, self.cause, self.earned, self.picture = saw, cause, earned, picture
+        self.saw, self.cause, self.share, self.picture = saw, cause, share, picture
         self.lines: list[str] = []
 
 
@@ -64,9 +65,9 @@ class NotStarted(Fault):
 
 
 class Borrowed(Fault):
-    def __init__(self, name: str) -> None:
+    def __init__(self, opening: str) -> None:
         super().__init__(
-            f"Your `{name}` is cardlib's own answer, or is built on it, so it earns nothing.",
+            f"{opening} is cardlib's own answer, so it earns nothing.",
             "Remove the import from `cardlib`, write your own, then restart the kernel.",
         )
 

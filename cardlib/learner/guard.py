@@ -12,9 +12,10 @@ import time
 import traceback
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
+from types import FrameType
 from typing import Any, NoReturn, Self
 
-from cardlib.learner.faults import Fault, Runaway, crash, learner_lines
+from cardlib.learner.faults import Fault, Runaway, crash, is_library_file, learner_lines
 
 CALL_SECONDS = 1.5
 OUTPUT_CHARACTERS = 1_000_000
@@ -27,6 +28,21 @@ EXITS = "called `exit()`", "That would end the whole notebook. Use `return` to l
 
 class _Stop(BaseException):
     """Not an Exception, so that a learner's `except Exception` lets it through."""
+
+    def __init__(self) -> None:
+        # A bare `except:` does catch it, so have the learner's next line raise it again.
+        for frame, _ in traceback.walk_stack(sys._getframe()):
+            if frame.f_code is Guard.call.__code__:
+                break
+            if not is_library_file(frame.f_code.co_filename):
+                frame.f_trace = _stop_again
+                sys.settrace(lambda *_: None)
+
+
+def _stop_again(_frame: FrameType, event: str, argument: Any) -> Any:
+    if event == "line":
+        raise _Stop
+    return _stop_again
 
 
 class _Printed(io.StringIO):
@@ -90,6 +106,7 @@ class Guard:
 
     def __enter__(self) -> Self:
         self._undo = ExitStack()
+        self._undo.callback(_restore_tracer, sys.gettrace())
         self._swap(vars(sys), stdout=self._output, stderr=_Printed(lambda: None))
         self._swap(vars(sys), stdin=io.StringIO())
         swaps = {
@@ -142,6 +159,11 @@ class Guard:
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
                     ctypes.c_ulong(thread), ctypes.py_object(_Stop)
                 )
+
+
+def _restore_tracer(tracer: Any) -> None:
+    if sys.gettrace() is not tracer:
+        sys.settrace(tracer)
 
 
 def _is_stock(thing: object) -> bool:

@@ -1,0 +1,94 @@
+"""Run the notebooks and store their outputs, then derive the students' assignment.
+
+Usage: python notebooks/instructor/record.py [NOTEBOOK ...]   (all of them by default)
+"""
+
+import sys
+from copy import deepcopy
+from pathlib import Path
+
+import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+from nbgrader import preprocessors
+
+from cardlib.checks.parts import PARTS
+
+NOTEBOOKS = Path(__file__).resolve().parents[1]
+SOLVED = NOTEBOOKS / "instructor" / "assignment_solved.ipynb"
+BLANK = NOTEBOOKS / "assignment.ipynb"
+METADATA = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+
+
+def run(notebook: NotebookNode, folder: Path, allow_errors: bool = False) -> None:
+    # With no folders to search, "python3" is this Python and never a stale kernel spec.
+    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    NotebookClient(
+        notebook,
+        km=kernel,
+        allow_errors=allow_errors,
+        coalesce_streams=True,
+        record_timing=False,
+        store_widget_state=False,
+    ).execute(cwd=folder, cleanup_kc=True)
+
+
+def record(notebook: NotebookNode, folder: Path) -> None:
+    run(notebook, folder)
+    notebook.metadata = nbformat.from_dict(METADATA)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            # Without its live view, a widget is shown as the still picture stored beside it.
+            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+
+
+def apply_rubric(solved: NotebookNode) -> None:
+    """Copy the marks in PARTS to the rubric's table and to nbgrader's metadata."""
+    cells = {cell.id: cell for cell in solved.cells}
+    checks = [name.removeprefix("check_") for name in cells if name.startswith("check_")]
+    if unmatched := set(checks) ^ set(PARTS):
+        raise ValueError(f"these need both a row in PARTS and a check cell: {sorted(unmatched)}")
+    rows = [f"| {PARTS[name].title} | {PARTS[name].marks} |" for name in checks]
+    total = f"| **Total** | **{sum(part.marks for part in PARTS.values())}** |"
+    cells["rubric"].source = "\n".join(
+        ["## Marks\n", "| Part | Marks |", "|:--|--:|", *rows, total]
+    )
+    for name, part in PARTS.items():
+        cells[f"check_{name}"].metadata.nbgrader.points = part.marks
+
+
+def derive(solved: NotebookNode) -> NotebookNode:
+    """The students' copy: no solutions, hidden tests or outputs."""
+    blank = deepcopy(solved)
+    for step in (
+        preprocessors.LockCells(),
+        # nbgrader's own stub raises, which would stop Run All at the first unfinished part.
+        preprocessors.ClearSolutions(code_stub={"python": "pass  # YOUR CODE HERE"}),
+        preprocessors.ClearOutput(),
+        preprocessors.ClearHiddenTests(),
+        preprocessors.ComputeChecksums(),
+        preprocessors.CheckCellMetadata(),
+    ):
+        blank, _ = step.preprocess(blank, {})
+    return blank
+
+
+def main(paths: list[Path]) -> None:
+    for path in paths or sorted([*NOTEBOOKS.glob("0*.ipynb"), *SOLVED.parent.glob("*.ipynb")]):
+        notebook = nbformat.read(path, as_version=4)
+        if path == SOLVED:
+            apply_rubric(notebook)
+        record(notebook, path.parent)
+        nbformat.write(notebook, path)
+        if path == SOLVED:
+            nbformat.write(derive(notebook), BLANK)
+        print(f"Recorded {path.name}")
+
+
+if __name__ == "__main__":
+    main([Path(argument).resolve() for argument in sys.argv[1:]])
