@@ -31,7 +31,7 @@ EXERCISES = {
     "is_red": Exercise(
         _CARDS,
         lambda card: card.suit.name in ("DIAMOND", "HEART"),
-        "Two suits are red, and each side of an `or` needs a whole comparison of its own.",
+        "Use `CardSuitType`, and give each side of an `or` a whole comparison of its own.",
     ),
     "card_code": Exercise(
         _CARDS,
@@ -96,9 +96,8 @@ def check_exercise(function: Callable[..., Any]) -> Report:
     """Try a lesson's exercise, which is known by its function's name."""
     name = getattr(function, "__name__", None)
     if name not in EXERCISES:
-        raise ValueError(
-            f"check_exercise takes an exercise's function, without (), not {name or describe(function)}"
-        )
+        given = name or describe(function)
+        raise ValueError(f"check_exercise takes an exercise's function, without (), not {given}")
     fault = None
     try:
         if is_stub(function):

@@ -16,7 +16,7 @@ _POINTS = {(card.suit, card.value): card.points for card in FRESH_ORDER}
 
 def suit_enum(own: Any) -> Any:
     """Four distinct suits, spelled and numbered as the student's are where possible."""
-    members = dict(own.__members__) if isinstance(own, EnumType) else {}
+    members: dict[str, Any] = dict(own.__members__) if isinstance(own, EnumType) else {}
     names = [name for name in members if name.upper() in SUITS]
     if len({SUITS[name.upper()] for name in names}) != len(CardSuitType):
         names = list(CardSuitType.__members__)

@@ -35,7 +35,7 @@ def identify(card: Any) -> CardType:
         raise NotACard(f"a card whose suit is {describe(suit)}, not a member of `CardSuitType`")
     if not isinstance(value, Real) or value not in VALUES:
         raise NotACard(f"a card whose value is {describe(value)}, not a number from 2 to 14")
-    return _CARDS[suit.name.upper(), value]
+    return _CARDS[suit.name.upper(), int(float(value))]
 
 
 def suit_of(card: object) -> Any:
