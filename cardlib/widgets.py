@@ -115,7 +115,7 @@ class _Stepper(_Live):
         super().__init__([play, self._slider], [self._slider])
 
     def _draw(self) -> Picture:
-        step = self._steps[self._slider.value]
+        step = self._steps[int(self._slider.value)]
         return caption(step.sentence) + step.picture
 
 

@@ -15,6 +15,8 @@ from cardlib.learner.guard import Guard
 
 # Anything longer is the learner's own data, not part of a deck: we do not look inside it.
 LONGEST_FOLLOWED = 5_000
+# An interrupted loop can leave a list too long to copy in good time.
+LONGEST_COPIED = 200_000
 _IPYTHON_HISTORY = re.compile(r"In|Out|_+|_i+|_i?\d+|_[iod]h|__\w+__")
 
 
@@ -58,11 +60,12 @@ def _is_learner_function(thing: object) -> bool:
     return type(thing) is FunctionType and not is_library_file(thing.__code__.co_filename)
 
 
-def _reachable(roots: list[object]) -> Iterator[Any]:
+def _reachable(roots: list[Any]) -> Iterator[Any]:
     seen, waiting = {}, deque(roots)
     while waiting:
         thing = waiting.pop()
-        if type(thing) not in (int, float, str, bool) and id(thing) not in seen:
+        is_huge = type(thing) in (list, dict, set, tuple) and len(thing) > LONGEST_COPIED
+        if type(thing) not in (int, float, str, bool) and id(thing) not in seen and not is_huge:
             seen[id(thing)] = thing
             yield thing
             if len(inside := _inside(thing)) <= LONGEST_FOLLOWED:

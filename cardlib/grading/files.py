@@ -1,0 +1,111 @@
+"""List the files in a zip, a folder or one file. Nothing is extracted or changed."""
+
+import os
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from time import localtime
+from typing import IO, NamedTuple
+from zipfile import BadZipFile, ZipFile
+
+MOST_FILES = 50_000
+LARGEST_ARCHIVE = 4_000_000_000
+LARGEST_FILE = 20_000_000
+_LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
+
+
+class File(NamedTuple):
+    path: PurePosixPath
+    size: int
+    saved: tuple[int, ...]
+    open: Callable[[], IO[bytes]]
+
+    @property
+    def is_code(self) -> bool:
+        return self.path.suffix.lower() in (".ipynb", ".py")
+
+    def read(self) -> bytes:
+        if self.size > LARGEST_FILE:
+            raise ValueError(f"it is over the limit of {LARGEST_FILE // 10**6} MB")
+        try:
+            with self.open() as stream:
+                return stream.read(LARGEST_FILE)
+        except Exception as error:  # each kind of compression has errors of its own
+            raise ValueError(f"it cannot be opened ({error})") from None
+
+
+@contextmanager
+def open_files(path: Path) -> Iterator[list[File]]:
+    if not path.exists():
+        raise ValueError(f"{path} does not exist")
+    if path.is_dir():
+        yield _without_litter(_folder_files(path))
+    elif path.suffix.lower() == ".zip":
+        try:
+            archive = ZipFile(path, metadata_encoding="utf-8")
+        except BadZipFile:
+            raise ValueError(f"{path} is not a whole zip file: download it again") from None
+        except UnicodeDecodeError:
+            raise ValueError(f"the names in {path} are not UTF-8: unzip it first") from None
+        with archive:
+            yield _without_litter(_zip_files(archive))
+    else:
+        yield [_disk_file(path.resolve(), path.name)]
+
+
+def _zip_files(archive: ZipFile) -> Iterator[File]:
+    if sum(entry.file_size for entry in archive.infolist()) > LARGEST_ARCHIVE:
+        raise ValueError(f"the zip unpacks to over the limit of {LARGEST_ARCHIVE // 10**9} GB")
+    for entry in archive.infolist():
+        name = entry.filename.replace("\\", "/")  # Windows PowerShell writes backslashes
+        path = _normal(name)
+        if path.is_absolute() or ".." in path.parts or PureWindowsPath(name).drive:
+            raise ValueError(f"the zip has an entry that points outside it: {name!r}")
+        if not name.endswith("/"):
+            yield File(path, entry.file_size, entry.date_time, partial(archive.open, entry))
+
+
+def _folder_files(root: Path) -> Iterator[File]:
+    for folder, folders, names in os.walk(root):
+        folders[:] = [name for name in folders if not _is_skipped(Path(folder, name))]
+        for name in names:
+            path = Path(folder, name)
+            file = _disk_file(path, path.relative_to(root).as_posix())
+            is_inside = path.is_file() and path.resolve().is_relative_to(root.resolve())
+            yield file if is_inside else file._replace(open=_refuse_link)
+
+
+def _is_skipped(folder: Path) -> bool:
+    holds_results = (folder / "grades.csv").exists() and (folder / "feedback").exists()
+    return folder.name.startswith(".") or holds_results or (folder / "pyvenv.cfg").exists()
+
+
+def _disk_file(path: Path, name: str) -> File:
+    facts = path.lstat()
+    return File(_normal(name), facts.st_size, localtime(facts.st_mtime), lambda: path.open("rb"))
+
+
+def _refuse_link() -> IO[bytes]:
+    raise OSError("it is a link to something outside the folder")
+
+
+def _normal(name: str) -> PurePosixPath:
+    # macOS stores an accent apart from its letter.
+    return PurePosixPath(unicodedata.normalize("NFC", name))
+
+
+def _without_litter(files: Iterator[File]) -> list[File]:
+    kept = []
+    for count, file in enumerate(files, start=1):
+        if count > MOST_FILES:
+            raise ValueError(f"there are more files than the limit of {MOST_FILES:,}")
+        hidden = (".", "~$") if not file.is_code else ("._",)
+        if not (
+            file.path.name.startswith(hidden)
+            or any(folder.startswith(".") for folder in file.path.parts[:-1])
+            or _LITTER.intersection(part.lower() for part in file.path.parts)
+        ):
+            kept.append(file)
+    return sorted(kept, key=lambda file: file.path)
