@@ -57,7 +57,7 @@ class Bench:
         for ancestor in getattr(thing, "__mro__", [thing]):
             home = getattr(ancestor, "__module__", None) or ""
             if home.partition(".")[0] == "cardlib" and home != standins.__name__:
-                raise Borrowed(f"Your `{name}` is, or is built on, something that")
+                raise Borrowed(f"Your `{name}` comes from")
         if is_stub(thing):
             raise NotStarted(f"`{name}` is not written yet.")
         return thing
@@ -157,7 +157,8 @@ class Bench:
         # One spelling may call the other, and a card must not be noted twice.
         methods = {key: getattr(owner, key) for key in spellings(name) if hasattr(owner, key)}
         for spelling, method in methods.items():
-            if not any(other in method.__code__.co_names for other in methods if other != spelling):
+            calls = method.__code__.co_names if hasattr(method, "__code__") else ()
+            if not any(other in calls for other in methods if other != spelling):
                 setattr(owner, spelling, watched(method))
 
 

@@ -1,6 +1,7 @@
 """Judges for a new deck and for dealing from it."""
 
 import dis
+import inspect
 import re
 from collections import deque
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ from cardlib.learner.decks import (
     identify_all,
     list_name,
     stored,
+    stored_faces,
     use,
     written_name,
 )
@@ -51,7 +53,7 @@ def judge_deck(bench: Bench) -> None:
             if list(map(id, stored(second))) != list(map(id, before)):
                 raise Fault(f"We made two decks. `{method}` on one changed the other.", _SHARED)
     if type(cards[0]) is CardType and "CardType" not in bench.broken:
-        raise Borrowed("Your deck holds the library's cards, and that")
+        raise Borrowed("Your deck takes its cards from")
     if not bench.has_stand_in_cards and type(suit_of(cards[0])) is not bench.lookup("CardSuitType"):
         raise Advice(
             "Your deck's suits come from an older `CardSuitType`, and never equal the new ones.",
@@ -114,11 +116,13 @@ def whole_decks(bench: Bench) -> Iterator[Any]:
 def _guessed_deck(deck_class: Any) -> Any:
     """A deck with the attributes that its broken __init__ would have set."""
     deck = object.__new__(deck_class)
-    if hasattr(deck_class.__init__, "__code__"):
-        for step in dis.get_instructions(deck_class.__init__):
-            if step.opname == "STORE_ATTR":
-                is_list = re.fullmatch(r"_*(card|deck)(s|_list)?", step.argval)
-                setattr(deck, step.argval, [] if is_list else DECK_SIZE)
+    for name, method in vars(deck_class).items():
+        for step in dis.get_instructions(method) if inspect.isfunction(method) else ():
+            is_attribute = step.opname in ("LOAD_ATTR", "STORE_ATTR")
+            if is_attribute and re.fullmatch(r"_*(card|deck)(s|_list)?", step.argval):
+                setattr(deck, step.argval, [])
+            elif step.opname == "STORE_ATTR" and name == "__init__":
+                setattr(deck, step.argval, DECK_SIZE)
     return deck
 
 
@@ -127,7 +131,7 @@ def judge_deal_card(bench: Bench) -> None:
         written_name(bench.find("CardClass"), method)
     with whole_decks(bench) as new_deck:
         deck, other = new_deck(), new_deck()
-        are_alike = difference_in_order(stored(deck), stored(other)) is False
+        are_alike = bool(faces := stored_faces(deck)) and faces == stored_faces(other)
         dealt = _deal_watching(bench, deck)
         if use(bench.guard, other, "get_size") != DECK_SIZE:
             raise Fault(
@@ -145,13 +149,6 @@ def judge_deal_card(bench: Bench) -> None:
                 "An empty deck dealt a 53rd card. That costs no marks, but it can hide a bug.",
                 "An index of -1 means the last slot. Consider raising an error instead.",
             )
-
-
-def difference_in_order(left: list[Any], right: list[Any]) -> bool | None:
-    """Whether two lists of cards differ; None if either is not a list of cards."""
-    with suppress(Fault):
-        return identify_all(left, "") != identify_all(right, "") if left else None
-    return None
 
 
 def _deal_watching(bench: Bench, deck: object) -> list[CardType]:

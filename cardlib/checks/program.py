@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from cardlib.checks import standins
@@ -115,6 +115,13 @@ def _judge_runs(runs: list[_Run]) -> None:
         )
     for run in runs:
         _expect_sorted_hands(run)
+    headings = [{n for word, n in pairwise(tokens(run.text)) if word == "player"} for run in runs]
+    for first in (0, 2):
+        if all(numbers.issuperset(range(first, first + PLAYERS)) for numbers in headings):
+            raise Fault(
+                f"`main` calls the players {first} to {first + 3}, not 1 to 4.",
+                "Lists count from 0, but players count from 1.",
+            )
     holders = [1 + [TWO_OF_CLUBS in hand for hand in run.hands].index(True) for run in runs]
     claims = [_claims(run) for run in runs]
     if not any(

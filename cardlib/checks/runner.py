@@ -89,4 +89,4 @@ def _noticing_answers(part: Part) -> Iterator[None]:
     finally:
         sys.setprofile(profiler if callable(profiler) else None)
         if called:
-            raise Borrowed(f"Your code calls `{called[0]}`, which")
+            raise Borrowed(f"Your code calls `{called[0]}`, which is")

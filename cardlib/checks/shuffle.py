@@ -4,6 +4,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 from cardlib.charts import draw_heatmap
@@ -12,8 +13,16 @@ from cardlib.checks.deck import whole_decks
 from cardlib.deck import DECK_SIZE, CardType
 from cardlib.fairness import Order, Tally, repeat
 from cardlib.learner.cards import difference, fields_of
-from cardlib.learner.decks import deal_all, identify_all, spellings, stored, use, written_name
-from cardlib.learner.faults import Advice, Blocked, Crash, Fault, describe
+from cardlib.learner.decks import (
+    deal_all,
+    identify_all,
+    spellings,
+    stored,
+    stored_faces,
+    use,
+    written_name,
+)
+from cardlib.learner.faults import Advice, Blocked, Fault, describe
 
 # Enough to show the commonest bias at about twice the score that flags it.
 TRIALS = 1_200
@@ -92,8 +101,8 @@ def _judge(bench: Bench, new_deck: Callable[[], Any]) -> None:
 
 def _judge_one_deck(bench: Bench, deck: Any, order_of: Callable[[Any], list[CardType]]) -> None:
     """Shuffle one deck several times, for the faults that need no statistics."""
-    before, lists = stored(deck), fields_of(deck)
-    seen = [list(map(id, before))]
+    start, lists = stored_faces(deck), fields_of(deck)
+    seen = [list(map(id, stored(deck)))]
     for _ in range(5):
         use(bench.guard, deck, "shuffle_card")
         for name, value in fields_of(deck).items():
@@ -109,14 +118,12 @@ def _judge_one_deck(bench: Bench, deck: Any, order_of: Callable[[Any], list[Card
             "A shuffle neither adds cards nor uses them up.",
         )
     _expect_same_cards(after := order_of(deck))
-    with suppress(TypeError):
-        start = identify_all(before, "") if hasattr(before[0] if before else 0, "suit") else []
-        if seen.count(seen[0]) == len(seen) and start in (after, after[::-1]):
-            raise Fault(
-                "After `shuffle_card`, the cards are in the same order as before.",
-                "Is a copy being shuffled? A slice, `list(...)` and `random.sample` make new "
-                "lists, and swapping two variables leaves the list itself alone.",
-            )
+    if seen.count(seen[0]) == len(seen) and start in (after, after[::-1]):
+        raise Fault(
+            "After `shuffle_card`, the cards are in the same order as before.",
+            "Is a copy being shuffled? A slice, `list(...)` and `random.sample` make new "
+            "lists, and swapping two variables leaves the list itself alone.",
+        )
 
 
 def _expect_same_cards(faces: list[CardType]) -> None:
@@ -130,15 +137,13 @@ def _expect_same_cards(faces: list[CardType]) -> None:
 def _mixes_own_cards(bench: Bench) -> bool:
     """For a shuffle that rebuilds the deck, and so meets the fault of `deck` a second time."""
     orders = set()
-    with suppress(Crash, Fault):
+    with suppress(Fault):
         for _ in range(5):
             deck = bench.new_deck()
             before = [str(fields_of(card)) for card in stored(deck)]
             use(bench.guard, deck, "shuffle_card")
             after = [str(fields_of(card)) for card in stored(deck)]
-            kept = set(zip(before, before[1:], strict=False)) & set(
-                zip(after, after[1:], strict=False)
-            )
+            kept = set(pairwise(before)) & set(pairwise(after))
             if sorted(before) == sorted(after) and len(kept) < len(before) / 2:
                 orders.add(tuple(after))
     return len(orders) == 5

@@ -2,13 +2,14 @@
 
 import inspect
 import random
+from collections import deque
 from collections.abc import Callable, Iterable
 from enum import Enum, EnumType, IntEnum
 from typing import Any
 
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardSuitType
 from cardlib.hands import PLAYERS, TWO_OF_CLUBS
-from cardlib.learner.cards import POINTS_NAME, SUITS, identify, points_of
+from cardlib.learner.cards import POINTS_NAME, SUITS, VALUE_NAME, identify, points_of
 from cardlib.learner.decks import METHODS, list_name, spellings, written_name
 
 _POINTS = {(card.suit, card.value): card.points for card in FRESH_ORDER}
@@ -41,6 +42,13 @@ def points_helpers(crash_lines: Iterable[str]) -> list[str]:
 
 
 class _Card:
+    def __getattr__(self, name: str) -> Any:
+        # The student's code may know the fields by other names.
+        for field, pattern in (("value", VALUE_NAME), ("points", POINTS_NAME)):
+            if name != field and not name.startswith("__") and pattern.search(name):
+                return getattr(self, field)
+        raise AttributeError(f"'CardType' object has no attribute {name!r}")
+
     def __eq__(self: Any, other: Any) -> bool:
         return isinstance(other, _Card) and vars(self) == vars(other)
 
@@ -94,7 +102,7 @@ def deck_class(new_cards: Callable[[], list[Any]]) -> type:
 
 def shuffle_stored(deck: object, *_: object, **__: object) -> None:
     cards = getattr(deck, list_name(deck) or "", [])
-    if isinstance(cards, list):
+    if isinstance(cards, list | deque):
         random.shuffle(cards)
 
 

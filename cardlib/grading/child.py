@@ -4,11 +4,12 @@ import mmap
 import multiprocessing
 import os
 import signal
+import subprocess
 import sys
 import threading
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
@@ -19,8 +20,7 @@ from cardlib.grading.cells import CellRunner, StartAgain
 from cardlib.grading.job import MEMORY_BYTES, MOST_ACCIDENTS, WRITTEN_BYTES, Job, Outcome
 from cardlib.learner.guard import Guard
 
-_STARTS_A_PROGRAM = {"subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn"}
-_STARTS_A_PROGRAM |= {"os.fork", "os.forkpty", "os.startfile", "webbrowser.open"}
+_STARTS_A_PROGRAM = ("system", "exec", "spawn", "posix_spawn", "fork", "startfile")
 
 
 class _InertShell(InteractiveShell):
@@ -69,7 +69,8 @@ def _confine(job: Job) -> None:
         os.dup2(nowhere, stream)
     os.environ["MPLBACKEND"] = "agg"  # a plot opens no window
     sys.modules["pip"] = None  # type: ignore[assignment]
-    sys.addaudithook(_refuse_programs)
+    subprocess.Popen.__init__ = _refuse  # type: ignore[method-assign]
+    vars(os).update({name: _refuse for name in vars(os) if name.startswith(_STARTS_A_PROGRAM)})
     if sys.platform == "linux":
         import resource
 
@@ -84,9 +85,8 @@ def _confine(job: Job) -> None:
             resource.setrlimit(kind, (limit if hard < 0 else min(limit, hard),) * 2)
 
 
-def _refuse_programs(event: str, _: object) -> None:
-    if event in _STARTS_A_PROGRAM:
-        raise PermissionError("other programs are not started during grading")
+def _refuse(*_: object, **__: object) -> NoReturn:
+    raise PermissionError("other programs are not started during grading")
 
 
 def _leave_with_parent(leave: Any = os._exit) -> None:  # Guard replaces os._exit later

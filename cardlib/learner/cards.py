@@ -15,7 +15,7 @@ SUITS = {suit.name + plural: suit for suit in CardSuitType for plural in ("", "S
 _CARDS = {
     (card.suit.name + plural, card.value): card for card in FRESH_ORDER for plural in ("", "S")
 }
-_VALUE_NAME = re.compile("val|rank|num|face", re.IGNORECASE)
+VALUE_NAME = re.compile("val|rank|num|face", re.IGNORECASE)
 POINTS_NAME = re.compile("point|pts|score|worth|penalt", re.IGNORECASE)
 
 
@@ -56,7 +56,7 @@ def build_card(card_class: type) -> Callable[[object, int, int], Any]:
             card = card_class()
             vars(card).update(suit=suit, value=value, points=points)
             return card
-        arguments = [value, suit] if _VALUE_NAME.search(parameters[0].name) else [suit, value]
+        arguments = [value, suit] if VALUE_NAME.search(parameters[0].name) else [suit, value]
         arguments += [points for extra in parameters[2:3] if extra.default is extra.empty]
         if parameters[0].kind is inspect.Parameter.KEYWORD_ONLY:
             return card_class(**{p.name: a for p, a in zip(parameters, arguments, strict=False)})
@@ -71,7 +71,7 @@ def field_names(card: object) -> tuple[str, str]:
     suits = ["suit"] * hasattr(card, "suit") + [name for name in fields if _is_suit(fields[name])]
     others = [name for name in fields if name not in suits and not POINTS_NAME.search(name)]
     numbers = [name for name in others if isinstance(fields[name], Real | Enum)]
-    values = [name for name in numbers if _VALUE_NAME.search(name)]
+    values = [name for name in numbers if VALUE_NAME.search(name)]
     values += ["value"] * hasattr(card, "value") + numbers
     if isinstance(card, type | Enum) or not suits or not values:
         raise NotACard(f"{describe(card)}, not a card with a `suit` and a `value`")

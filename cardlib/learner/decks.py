@@ -112,6 +112,13 @@ def stored(deck: object) -> list[Any]:
     return [item for item in getattr(deck, name) if item is not None] if name else []
 
 
+def stored_faces(deck: object) -> list[CardType]:
+    """The same, identified. It is empty if the deck keeps its cards in a form of its own."""
+    with suppress(NotACard):
+        return list(map(identify, stored(deck)))
+    return []
+
+
 def _holds_cards(items: Any) -> bool:
     with suppress(NotACard):
         return bool(len(items) and identify(items[-1]))

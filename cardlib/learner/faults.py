@@ -67,7 +67,7 @@ class NotStarted(Fault):
 class Borrowed(Fault):
     def __init__(self, opening: str) -> None:
         super().__init__(
-            f"{opening} is cardlib's own answer, so it earns nothing.",
+            f"{opening} cardlib's own answer, so it earns nothing.",
             "Remove the import from `cardlib`, write your own, then restart the kernel.",
         )
 

@@ -1,0 +1,67 @@
+import os
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from programs import ROOT
+
+from cardlib.__main__ import main
+
+
+def test_deal_prints_the_whole_program(capsys):
+    assert main(["deal", "--seed", "42"]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[0] == "Seed 42"
+    assert lines[-2:] == ["Player 3 has the 2 of Clubs", "Player 3 leads"]
+    assert sum(line.startswith(("Diamond", "Club", "Heart", "Spade")) for line in lines) == 52
+
+
+def test_a_deal_can_be_repeated_from_the_seed_it_shows(capsys):
+    main(["deal"])
+    first = capsys.readouterr().out
+    main(["deal", "--seed", first.split()[1]])
+    assert capsys.readouterr().out == first
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ([], "required"),
+        (["juggle"], "invalid choice"),
+        (["deal", "--seed", "-1"], "whole number"),
+        (["deal", "--seed", "1.5"], "whole number"),
+        (["start", __file__], "is a file"),
+        (["grade", "somewhere"], "--out"),
+        (["grade", "nowhere", "--out", "results"], "does not exist"),
+    ],
+)
+def test_a_bad_argument_gets_one_line(arguments, words, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(arguments)
+    [line] = capsys.readouterr().err.splitlines()
+    assert words in line
+
+
+def test_help_says_that_grading_is_no_sandbox(capsys):
+    with pytest.raises(SystemExit):
+        main(["grade", "--help"])
+    assert "not a security sandbox" in " ".join(capsys.readouterr().out.split())
+
+
+def test_start_from_a_wheel_copies_the_students_notebooks_and_keeps_their_work(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert not any("instructor" in name or "solved" in name for name in wheel.namelist())
+        wheel.extractall(tmp_path / "site")
+    mine = tmp_path / "my lessons"
+    mine.mkdir()
+    (mine / "assignment.ipynb").write_text("my work")
+    (tmp_path / "site" / "cardlib" / "notebooks" / "01_cards.ipynb").write_text("from the wheel")
+    start = [sys.executable, "-m", "cardlib", "start", mine, "--no-launch"]
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    subprocess.run(start, cwd=tmp_path, env=environment, check=True)
+    assert sorted(os.listdir(mine)) == sorted(p.name for p in ROOT.glob("notebooks/*.ipynb"))
+    assert (mine / "assignment.ipynb").read_text() == "my work"
+    assert (mine / "01_cards.ipynb").read_text() == "from the wheel"
