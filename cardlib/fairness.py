@@ -56,7 +56,7 @@ class Tally:
             return f"No verdict: this shuffle is so slow that there was time for only {runs}."
         if not self.biased:
             return f"Looks fair: {runs} show nothing that chance would not explain."
-        if self.position_score > BIAS_SCORE:
+        if self.position_score > abs(self.neighbour_score):
             return (
                 f"This shuffle is biased: over {runs}, some cards land in some slots too often "
                 f"(score {self.position_score:.0f}; a fair shuffle stays under {BIAS_SCORE})."

@@ -53,7 +53,7 @@ def test_the_kernel_survives(tmp_path):
 
 def test_variables_and_random_state_are_left_as_they_were():
     counting = shuffle(
-        "global calls; calls += 1; log.append(1); CardClass.seen = 1", "own.shuffle(c)"
+        "global calls; calls += 1", "log.append(1)", "CardClass.seen = 1", "own.shuffle(c)"
     )
     setting_up = after("calls, log, own, deck = 0, [], random.Random(3), CardClass()")
     namespace = load(edited(*counting, *setting_up, *WRONG["the Hearts boundary"][2]))

@@ -10,7 +10,7 @@ import sys
 import nbformat
 import pytest
 import record
-from programs import BLANK, ROOT, SOLVED, read
+from programs import BLANK, ROOT, SOLVED, answers, read
 
 RECORDED = [path for path in sorted(ROOT.glob("notebooks/**/[!.]*.ipynb")) if path != BLANK]
 RECORDED = [path for path in RECORDED if ".ipynb_checkpoints" not in path.parts]
@@ -31,7 +31,7 @@ def test_a_notebook_was_run_whole_and_reads_well_unrun(path):
     assert not re.search(r"NBVAL_|nbval-|widget-view|widget-state|site-packages|/tmp/|stderr", text)
     assert ROOT.as_posix() + "/" not in text
     for link in re.findall(r"\]\(([\w./]+)\)", text):
-        assert (path.parent / link).exists()
+        assert ((BLANK if path == SOLVED else path).parent / link).exists()
 
 
 def test_recording_again_changes_nothing():
@@ -52,11 +52,11 @@ def test_recording_again_changes_nothing():
     ],
 )
 def test_a_wrong_library_fails_a_lesson(tmp_path, lesson, module, old, new):
-    library = shutil.copytree(ROOT / "cardlib", tmp_path / "cardlib")
+    library = shutil.copytree(ROOT / "cardlib", tmp_path / "wrong" / "cardlib")
     source = (library / module).read_text("utf-8")
     (library / module).write_text(source.replace(old, new), "utf-8")
     shutil.copy(ROOT / "notebooks" / f"{lesson}.ipynb", tmp_path)
-    result = nbval(tmp_path / f"{lesson}.ipynb", PYTHONPATH=str(tmp_path))
+    result = nbval(tmp_path / f"{lesson}.ipynb", PYTHONPATH=str(library.parent))
     assert "Cell outputs differ" in result.stdout
 
 
@@ -66,9 +66,7 @@ def test_the_students_copy_is_current_and_holds_no_solution():
     assert solved == read(SOLVED)
     assert record.derive(solved) == blank
     handed_out = "\n".join(cell.source for cell in blank.cells)
-    hidden = re.findall(
-        r"(?s)BEGIN SOLUTION(.*?)### END", "\n".join(c.source for c in solved.cells)
-    )
+    hidden = re.findall(r"(?s)BEGIN SOLUTION(.*?)### END", answers(SOLVED))
     lines = {line.strip() for part in hidden for line in part.splitlines()}
     assert len(lines) > 50
     assert [line for line in lines if len(line) > 16 and line in handed_out] == []

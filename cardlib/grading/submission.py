@@ -12,7 +12,7 @@ SCRIPT = "The script"
 _REFLECTION = re.compile(r"^#+ *Reflection *$(.*?)(?=^#+ *Part B|\Z)", re.I | re.M | re.S)
 _PROMPT = re.compile(r"This is read, but not marked\..*|YOUR ANSWER HERE")
 # A script's top-level statement, with its decorators and whatever is indented under it.
-_BLOCK = re.compile(r"(?:@.*\n)*.*\n(?:(?:[\s#)\]}].*|(?:else|elif|except|finally)\b.*)?\n)*")
+_BLOCK = re.compile(r"(?:@.*\n)*.*\n(?:(?:[ \t#)\]}].*|(?:else|elif|except|finally)\b.*)?\n)*")
 
 
 class Cell(NamedTuple):

@@ -3,6 +3,7 @@
 Usage: python notebooks/instructor/record.py [NOTEBOOK ...]   (all of them by default)
 """
 
+import re
 import sys
 from copy import deepcopy
 from pathlib import Path
@@ -45,6 +46,12 @@ def record(notebook: NotebookNode, folder: Path) -> None:
         for output in cell.get("outputs", []):
             # Without its live view, a widget is shown as the still picture stored beside it.
             output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+            if "traceback" in output:  # a library's frames name folders of this computer
+                output.traceback = [part for part in output.traceback if not _in_a_file(part)]
+
+
+def _in_a_file(frame: str) -> bool:
+    return re.sub(r"\x1b\[[\d;]*m", "", frame).startswith("File ")
 
 
 def apply_rubric(solved: NotebookNode) -> None:

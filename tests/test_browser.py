@@ -1,0 +1,29 @@
+import os
+
+import pytest
+from lab import CHROMIUM, jupyterlab, run_all, show_cell
+from playwright.sync_api import expect
+
+from cardlib import sort_cards
+from cardlib.steps import seeded_hands
+
+
+@pytest.mark.skipif(not CHROMIUM and "CI" not in os.environ, reason="Chromium is not installed")
+def test_a_newcomer_sees_cards_runs_all_and_deals_by_seed(tmp_path):
+    def titles(seed):
+        one, two, three, four = map(sort_cards, seeded_hands(seed))
+        return [f"{card}: {card.points} points" for card in one + four + two + three]
+
+    assert CHROMIUM, "the browser test may not be skipped in CI"
+    with jupyterlab(tmp_path) as page:
+        cards = page.locator(".jp-OutputArea [title$=points]")
+        expect(cards.first).to_be_visible(timeout=60_000)
+        assert cards.evaluate_all("cards => cards.map(card => card.title)") == titles(7)
+        assert "Error displaying" not in page.inner_text(".jp-Notebook")
+
+        run_all(page)
+        show_cell(page, 1)
+        page.get_by_label("Seed").fill("42")
+        page.get_by_label("Seed").press("Enter")
+        expect(page.get_by_text("Player 3 has the 2 of Clubs")).to_be_visible(timeout=60_000)
+        assert cards.evaluate_all("cards => cards.map(card => card.title)") == titles(42)

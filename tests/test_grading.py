@@ -1,0 +1,205 @@
+import csv
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from kinds import PRINT, RIGHT, SORT, WRONG
+from programs import BLANK, PLAIN, SOLVED, edited, load
+
+from cardlib.checks import check
+from cardlib.grading import grade, job, supervisor
+
+CELLS = json.loads(SOLVED.read_bytes())["cells"]
+STUBS = json.loads(BLANK.read_bytes())["cells"]
+CHECKS = [cell for cell in CELLS if cell["id"].startswith(("check", "hand_in"))]
+ANSWERS = [cell for cell in CELLS if cell not in CHECKS]
+STRAYS = {
+    "syntax error": "def sort_cards(hand):\n    return hand\nprint('oops'",
+    "unreached definition": "1 / 0\ndef sort_cards(hand):\n    return hand",
+    "endless loop": "while True: pass",
+    "endless printing": "while True: print('card' * 99)",
+    "stuck in one operation": "import itertools; sum(itertools.count())",
+    "waiting": "import threading; threading.Event().wait()",
+    "eating memory": "pile = []\nwhile True: pile.append(bytearray(10**8))",
+    "input": "name = input('Name?')",
+    "exit": "exit()\nquit()\nimport sys, os\nsys.exit(1)\nos._exit(1)\nraise KeyboardInterrupt",
+    "python dies": "import os; os.abort()",
+    "warning": "import warnings, sys; warnings.warn('hm'); print('hm', file=sys.stderr)",
+    "closed output": "import sys; sys.stdout.close()",
+    "moved away": "import os; os.chdir('..')",
+    "await": "import asyncio\nawait asyncio.sleep(0)",
+    "help": "random.shuffle?",
+}
+
+
+def code(source):
+    return {"cell_type": "code", "source": source}
+
+
+def notebook(cells, **more):
+    return json.dumps({"cells": cells, **more})
+
+
+def graded(tmp_path, submissions):
+    for name, content in submissions.items():
+        path = tmp_path / "class" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    gradebook = grade(tmp_path / "class", tmp_path / "out", progress=False)
+    return read_rows(tmp_path / "out"), gradebook
+
+
+def read_rows(out):
+    with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as stream:
+        return {row["student"]: row for row in csv.DictReader(stream)}
+
+
+def scores(rows):
+    return {student: row["score"] for student, row in rows.items()}
+
+
+def test_one_cells_accident_never_costs_the_rest(tmp_path, monkeypatch):
+    monkeypatch.setattr(job, "STATEMENT_SECONDS", 1)
+    middle = [cell["id"] for cell in CELLS].index("answer_print")
+    rows, _ = graded(
+        tmp_path,
+        {
+            f"{kind}.ipynb": notebook([*CELLS[:middle], code(source), *CELLS[middle:]])
+            for kind, source in STRAYS.items()
+        },
+    )
+    assert scores(rows) == dict.fromkeys(STRAYS, "100")
+    page = (tmp_path / "out" / "feedback" / "endless loop.html").read_text("utf-8")
+    assert "while True: pass" in page
+    assert "ran for too long" in page
+
+
+def test_a_right_answer_gets_full_marks_however_it_was_saved(tmp_path):
+    magics = [code("%%time\n" + PLAIN.replace("NAMES = ", "%time NAMES = ") + "%who\n")]
+    shown = (
+        "display(HTML(f'<b>{card.suit.name} {NAMES.get(card.value, card.value)} {card.points}'))"
+    )
+    cards, rest = PLAIN.split("def deal_hands")
+    submissions = {
+        "checks deleted.ipynb": notebook(ANSWERS),
+        "checks first and twice.ipynb": notebook(CHECKS + CELLS + CHECKS),
+        "checks edited.ipynb": notebook([*ANSWERS, code("check = None; assert False")]),
+        "answers copied.ipynb": notebook(CELLS + CELLS[:6]),
+        "stubs copied.ipynb": notebook(CELLS + STUBS),
+        "no metadata.ipynb": notebook([code(PLAIN)]),
+        "another kernel.ipynb": notebook(CELLS, metadata={"kernelspec": {"name": "mine"}}),
+        "magics.ipynb": notebook(magics),
+        "html.ipynb": notebook([code("from IPython.display import *\n" + edited((PRINT, shown)))]),
+        "utf16.ipynb": notebook(CELLS).encode("utf-16"),
+        "notepad.py": PLAIN.replace("\n", "\r\n").encode("utf-8-sig"),
+        "script with a slip.py": PLAIN.replace("NAMES = ", "print 'oops'\nNAMES = "),
+        "script that plays.py": PLAIN + "if __name__ == '__main__':\n    main()\n    input()",
+        "comments.py": edited(*RIGHT["contracts in comments"]),
+        "modules/deck.py": cards,
+        "modules/client.py": "from deck import *\ndef deal_hands" + rest,
+    }  # fmt: skip
+    rows, _ = graded(tmp_path, submissions)
+    assert scores(rows) == {name.split("/")[0].split(".")[0]: "100" for name in submissions}
+
+
+def test_nothing_is_installed_or_started(tmp_path):
+    trace = (tmp_path / "ran").as_posix()
+    lines = [
+        f"!mkdir {trace}",
+        f"%mkdir {trace}",
+        f"%%writefile {trace}\ntext",
+        f"%pip install --no-index --log {trace} nothing",
+        f"import os; os.system('mkdir {trace}')",
+        f"import subprocess; subprocess.run('mkdir {trace}', shell=True)",
+        f"import pip; pip.main(['list', '--log', '{trace}'])",
+    ]
+    rows, _ = graded(tmp_path, {"a.ipynb": notebook([*map(code, lines), *CELLS])})
+    assert scores(rows) == {"a": "100"}
+    assert not os.path.exists(trace)
+
+
+def test_a_file_without_a_mark_is_blank_and_says_why(tmp_path, monkeypatch):
+    monkeypatch.setattr(job, "SUBMISSION_SECONDS", 6)
+    expected = {
+        "pdf.pdf": ("%PDF", "unreadable", "only pdf.pdf"),
+        "empty.ipynb": ("", "unreadable", "empty"),
+        "cut.ipynb": (notebook(CELLS)[:999], "unreadable", "damaged"),
+        "list.ipynb": ("[]", "unreadable", "not a notebook"),
+        "latin.py": (b"\n\n# caf\xe9", "unreadable", "UTF-8"),
+        "huge.py": ("#" * 20_000_001, "unreadable", "20 MB"),
+        "dies.py": (edited((SORT, "import os; os.abort()")), "crashed", "Python itself"),
+        "stuck.py": (edited((SORT, "sum(range(10**15))")), "timeout", "6 s"),
+    }
+    rows, gradebook = graded(tmp_path, {name: row[0] for name, row in expected.items()})
+    for name, (_, status, words) in expected.items():
+        row = rows[name.split(".")[0]]
+        assert (row["status"], row["score"], row["sort"]) == (status, "", "")
+        assert words in row["note"]
+        assert name in str(gradebook)
+
+
+def test_feedback_is_the_notebooks_report_and_students_text_stays_text(tmp_path):
+    source = edited(*WRONG["the Hearts boundary"][2])
+    prose = {"cell_type": "markdown", "source": "### Reflection\n\n<script>even</script>"}
+    content = notebook([code(source), code("raise ValueError('<script>')"), prose])
+    rows, gradebook = graded(tmp_path, {"=1+1;@é.ipynb": content, "-1+1;@é.ipynb": content})
+    assert scores(rows) == {"'=1+1;'@é": "93", "'-1+1;'@é": "93"}
+    assert (tmp_path / "out" / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,")
+    page = (tmp_path / "out" / "feedback" / "_1_1__é.html").read_text("utf-8")
+    assert check(load(source))._repr_html_() in page
+    assert "&lt;script&gt;even" in page
+    assert "<script" not in page
+    assert gradebook.mistakes().iloc[0].tolist()[:2] == ["Points", 2]
+
+
+def test_of_several_files_the_highest_mark_counts(tmp_path):
+    uploads = {"one_101_9001_a.py": PLAIN, "one_LATE_101_9002_a.ipynb": BLANK.read_bytes()}
+    rows, gradebook = graded(tmp_path, uploads | {"two_102_9003_a.ipynb": BLANK.read_bytes()})
+    assert scores(rows) == {"one": "100", "two": "0"}
+    assert rows["one"]["file"] == "one_101_9001_a.py"
+    assert "a.ipynb (0), a.py (100)" in str(gradebook)
+    assert "is this the right file" in rows["two"]["note"]
+
+
+def test_submissions_and_earlier_results_are_left_alone(tmp_path):
+    submission = tmp_path / "a.py"
+    submission.write_text(text := PLAIN + "open('a.py', 'w').close()")
+    grade(tmp_path, tmp_path / "first", progress=False)
+    with pytest.raises(ValueError, match="already holds results"):
+        grade(tmp_path, tmp_path / "first")
+    grade(tmp_path, tmp_path / "second", progress=False)
+    assert scores(read_rows(tmp_path / "second")) == {"a": "100"}
+    assert submission.read_text() == text
+
+
+def test_the_start_method_of_windows_and_macos(tmp_path, monkeypatch):
+    monkeypatch.setattr(supervisor, "START_METHOD", "spawn")
+    dies = notebook([code(STRAYS["python dies"]), code(STRAYS["exit"]), *CELLS])
+    rows, _ = graded(tmp_path, {"a.ipynb": dies, "b.py": edited(*WRONG["no Aces"][2])})
+    assert scores(rows) == {"a": "100", "b": "93"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends Ctrl-C to a process group")
+def test_ctrl_c_keeps_what_was_done_and_leaves_no_process(tmp_path):
+    (tmp_path / "a.py").write_text(PLAIN)
+    for number in range(psutil.cpu_count() + 2):
+        (tmp_path / f"stuck{number}.py").write_text("sum(range(10**15))")
+    command = [sys.executable, "-m", "cardlib", "grade", tmp_path, "--out", tmp_path / "out"]
+    grader = psutil.Popen(command, start_new_session=True, stdout=subprocess.PIPE, text=True)
+    while not (tmp_path / "out" / "feedback" / "a.html").exists():
+        assert grader.poll() is None
+        time.sleep(0.05)
+    children = grader.children(recursive=True)
+    os.killpg(grader.pid, signal.SIGINT)
+    assert "Grading was stopped" in grader.communicate()[0]
+    assert grader.returncode == 130
+    _, alive = psutil.wait_procs(children, timeout=3)
+    assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
+    rows = read_rows(tmp_path / "out")
+    assert rows.pop("a")["score"] == "100"
+    assert {(row["status"], row["score"]) for row in rows.values()} == {("interrupted", "")}
