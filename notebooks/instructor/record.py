@@ -56,7 +56,7 @@ def _in_a_file(frame: str) -> bool:
 
 def apply_rubric(solved: NotebookNode) -> None:
     """Copy the marks in PARTS to the rubric's table and to nbgrader's metadata."""
-    cells = {cell.id: cell for cell in solved.cells}
+    cells = {c.metadata.get("nbgrader", {}).get("grade_id", c.id): c for c in solved.cells}
     checks = [name.removeprefix("check_") for name in cells if name.startswith("check_")]
     if unmatched := set(checks) ^ set(PARTS):
         raise ValueError(f"these need both a row in PARTS and a check cell: {sorted(unmatched)}")
