@@ -29,6 +29,7 @@ def test_a_notebook_was_run_whole_and_reads_well_unrun(path):
     assert counts == list(range(1, len(counts) + 1))
     text = json.dumps(notebook)
     assert not re.search(r"NBVAL_|nbval-|widget-view|widget-state|site-packages|/tmp/|stderr", text)
+    assert "mFile " not in text  # a traceback frame that names a folder
     assert ROOT.as_posix() + "/" not in text
     for link in re.findall(r"\]\(([\w./]+)\)", text):
         assert ((BLANK if path == SOLVED else path).parent / link).exists()
