@@ -10,7 +10,8 @@ from html import escape
 
 from cardlib.deck import CardSuitType, CardType, value_name
 from cardlib.hands import PLAYERS, TWO_OF_CLUBS
-from cardlib.learner.cards import NotACard, identify, points_of
+from cardlib.learner.cards import identify, points_of
+from cardlib.learner.faults import NotACard
 
 __all__ = ["draw_cards", "draw_table"]
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import pandas as pd
 
 from cardlib.deck import VALUES, CardSuitType, suit_name, value_name
-from cardlib.learner.cards import NotACard, identify, points_of
+from cardlib.learner.cards import identify, points_of
+from cardlib.learner.faults import NotACard
 
 __all__ = ["deal_frame", "hand_frame"]
 

@@ -12,9 +12,9 @@ from cardlib.deck import CardClass, checked_seed
 from cardlib.drawing import Picture, caption, draw_table
 from cardlib.fairness import dealt_cards, measure
 from cardlib.hands import PLAYERS, sort_cards
-from cardlib.learner.cards import NotACard, identify, points_of
+from cardlib.learner.cards import identify, points_of
 from cardlib.learner.decks import new_deck, takes_seed, use
-from cardlib.learner.faults import Fault, NotStarted, describe
+from cardlib.learner.faults import Fault, NotACard, NotStarted, describe
 from cardlib.learner.snapshot import on_trial
 from cardlib.steps import STEPS, seeded_hands
 from cardlib.views import hand_frame

@@ -170,10 +170,12 @@ WRONG = {
         for suit in ("HEART", "SPADE", "DIAMOND")]),
     "no points on a plain card": ("points", "no `points`", [("        self.points = 0\n", "")]),
     "a misspelled suit in the points": ("points", "SPADES", [("Type.SPADE", "Type.SPADES")]),
+    "a plural in the enum alone": ("points", "enum says `HEARTS`", [("HEART = 3", "HEARTS = 3")]),
     "the count stays": ("deal_card", "lower the count", [(DEAL, "return self.cards[self.count - 1]")]),
     "the card is printed": ("deal_card", "`return`", [("return self.cards[self.count]",
                                                        "print(self.cards[self.count])")]),
     "is_empty inverted": ("deal_card", "is_empty", [("return self.count == 0", "return self.count != 0")]),
+    "True in quotes": ("deal_card", "quotes", [("return self.count == 0", "return str(self.count == 0)")]),
     "read before lowering": ("deal_card", "IndexError", [
         (DEAL, "card = self.cards[self.count]; self.count -= 1; return card")]),
     "size of the list": ("deal_card", "get_size", [("return self.count\n", "return len(self.cards)\n")]),
@@ -186,6 +188,9 @@ WRONG = {
     "copied one way": ("shuffle", "lost or repeated", swaps(
         "i in range(52)", "j = random.randrange(52)", "c[i] = c[j]")),
     "a constant seed": ("shuffle", "seed", shuffle("random.seed(1)", SHUFFLE)),
+    "a loop that never runs": ("shuffle", "step of -1", swaps("i in range(51, 0)", "j = random.randint(0, i)")),
+    "the swap after the loop": ("shuffle", "inside the loop", shuffle(
+        "for i in range(51, 0, -1):", "    j = random.randint(0, i)", SWAP)),
     "only a cut": ("shuffle", "neighbouring", shuffle("n = random.randrange(52)", "c[:] = c[n:] + c[:n]")),
     "only reversed": ("shuffle", "same order", shuffle("c.reverse()")),
     "randint past the end": ("shuffle", "IndexError", swaps("i in range(52)", "j = random.randint(0, 52)")),
@@ -203,6 +208,8 @@ WRONG = {
                                                                "while not deck.is_empty")]),
     "sorted is thrown away": ("sort", "Nothing moved", [("return sorted(", "sorted(")]),
     "plain members ordered": ("sort", "no order", [("card: card.suit.value", "card: card.suit")]),
+    "commas in the enum": ("sort", "no commas", [("DIAMOND = 1", "DIAMOND = 1,")]),
+    "the key is called": ("sort", "takes no `()`", [(SORT, "return sorted(hand, key=(lambda card: 1)())")]),
     "sorted by value": ("sort", "not together", [("card: card.suit.value", "card: card.value")]),
     "a suit is dropped": ("sort", "Missing", [
         (SORT, "return [c for s in (1, 2, 3) for c in hand if c.suit.value == s]")]),
@@ -211,6 +218,10 @@ WRONG = {
     "no points": ("print", "points", [(", card.points)", ")")]),
     "faces in the wrong order": ("print", "Queen", [('12: "Queen", 13: "King"', '13: "Queen", 12: "King"')]),
     "the last card is missed": ("print", "missing", [("for card in hand:", "for card in hand[:-1]:")]),
+    "no f on the text": ("print", "`f`", [(PRINT, 'print("{card.suit.name} {card.value}")')]),
+    "title is not called": ("print", "`()`", [("print(card.suit.name", "print(card.suit.name.title")]),
+    "get with no default": ("print", "DIAMOND None 0", [(NAME, "NAMES.get(card.value)")]),
+    "printing renames the cards": ("print", "changed the cards", [(PRINT, f"card.value = {NAME}; {PRINT}")]),
     "returned, not printed": ("print", "printed nothing", [(PRINT, "return card.suit.name")]),
     "players from 0": ("first_player", "count from 1", [("return seat + 1", "return seat")]),
     "any 2": ("first_player", "2 of Clubs", [("card.suit == CardSuitType.CLUB and ", "")]),
@@ -226,6 +237,8 @@ WRONG = {
     "never announces": ("main", "2 of Clubs", [(ANNOUNCE, "")]),
     "always announces Player 2": ("main", "2 of Clubs", [("first_player(hands), ", "2, ")]),
     "adds 1 again": ("main", "counts from 1", [("first_player(hands), ", "first_player(hands) + 1, ")]),
+    "the class in place of a deck": ("main", "class itself", [("deck = CardClass()", "deck = CardClass")]),
+    "a sort's None is printed": ("main", "in place, and returns `None`", [("return sorted(hand, ", "return hand.sort(")]),
     "no post-condition": ("contracts", "`deal_card` has no post", [(" Post: one card fewer.", "")]),
     "empty labels": ("contracts", "pre-condition", [("Pre: not empty. Post: one card fewer.", "Pre: Post:")]),
     "a test that always fails": ("test_deck", "right deck", function("test_deck(d)", "assert False")),
@@ -233,6 +246,8 @@ WRONG = {
     "a test of size alone": ("test_deck", "1 of our 8", function("test_deck(d)", "assert d().get_size() == 52")),
     "a test of the wrong deck": ("test_deck", "0 of our 8", [("deck_class(), []", "CardClass(), []")]),
     "the highest of any suit": ("trick", "suit", [("max(followed", "max(cards")]),
+    "points first": ("trick", "wrong way round", [
+        ("winner, sum(card.points for card in cards)", "sum(card.points for card in cards), winner")]),
     "no going round": ("trick", "after Player 4", [("winner -= 4", "pass")]),
     "the points of one suit": ("trick", "Every card counts", [("points for card in cards", "points for card in followed")]),
 }

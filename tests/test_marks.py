@@ -63,6 +63,13 @@ def test_causes_come_before_their_effects():
     assert set(frame.loc[lost(frame)[1:], "status"]) <= {"blocked"}
 
 
+def test_cards_that_are_all_equal_are_named_where_they_do_harm():
+    bare = ("class CardType:", "from dataclasses import dataclass\n@dataclass\nclass CardType:")
+    frame = rows(edited(bare))
+    assert (frame.loc["cards", "status"], lost(frame)) == ("advice", ["trick"])
+    assert "delete the `@dataclass`" in frame.loc["trick", "message"]
+
+
 def test_running_the_enum_again_advises_a_restart():
     enum = PLAIN[PLAIN.index("class CardSuitType") : PLAIN.index("class CardType")]
     keep = ("for suit in CardSuitType", "for suit in SUITS")

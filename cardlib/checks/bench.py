@@ -9,9 +9,9 @@ from typing import Any
 from cardlib.checks import standins
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
 from cardlib.hands import PLAYERS
-from cardlib.learner.cards import NotACard, build_card, identify, suit_members
+from cardlib.learner.cards import build_card, identify, suit_members
 from cardlib.learner.decks import is_stub, new_deck, spellings, stored
-from cardlib.learner.faults import Borrowed, Fault, NotStarted, describe
+from cardlib.learner.faults import Borrowed, Fault, NotACard, NotStarted, describe
 from cardlib.learner.guard import Guard
 
 
@@ -147,9 +147,9 @@ class Bench:
         """Pass the object and the result of each call of a method to `note`."""
 
         def watched(method: Any) -> Callable[..., Any]:
-            def call(deck: object, /, *args: object, **keywords: object) -> object:
-                result = method(deck, *args, **keywords)
-                note(deck, result)
+            def call(*args: object, **keywords: object) -> object:
+                result = method(*args, **keywords)
+                note(args[0], result)
                 return result
 
             return call

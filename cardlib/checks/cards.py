@@ -4,13 +4,14 @@ import re
 import traceback
 from contextlib import suppress
 from enum import EnumType
+from operator import eq
 from typing import Any
 
 from cardlib.checks.bench import Bench
 from cardlib.deck import DECK_SIZE, JACK, QUEEN, CardSuitType, CardType
-from cardlib.learner.cards import POINTS_NAME, SUITS, NotACard, identify, points_name, points_of
+from cardlib.learner.cards import POINTS_NAME, SUITS, identify, points_name, points_of, suit_members
 from cardlib.learner.decks import is_stub
-from cardlib.learner.faults import Blocked, Borrowed, Crash, Fault, NotStarted
+from cardlib.learner.faults import Blocked, Borrowed, Crash, Fault, Hazard, NotACard, NotStarted
 
 
 def judge_cards(bench: Bench) -> None:
@@ -24,6 +25,31 @@ def judge_cards(bench: Bench) -> None:
             bench.mend_cards()
     if faults:
         raise faults[0]
+    _look_for_hazards(bench)
+
+
+def _look_for_hazards(bench: Bench) -> None:
+    for suit, member in suit_members(bench.lookup("CardSuitType")).items():
+        if suit.name not in type(member).__members__:
+            raise Hazard(
+                f"Your enum says `{member.name}`, where the task says `{suit.name}`.",
+                "Either will do, but all your code must spell it the same way.",
+                symptom="AttributeError",
+            )
+        if isinstance(member.value, tuple) and len(member.value) == 1:
+            raise Hazard(
+                f"The comma after `{member.name}` makes its value a tuple.",
+                "An enum's members need no commas.",
+                symptom="tuple",
+            )
+    with suppress(Crash):
+        first, *_, last = bench.cards()
+        if bench.call("==", eq, first, last) is True:
+            raise Hazard(
+                "Your 2 of Diamonds equals your Ace of Spades, so `==` and `in` match any card.",
+                "`@dataclass` compares only the fields that you list. If you wrote `__init__` "
+                "yourself, delete the `@dataclass` line.",
+            )
 
 
 def _judge_suits(_: Bench, suits: Any) -> None:
@@ -64,7 +90,7 @@ def _judge_card_class(bench: Bench, card_class: Any) -> None:
             raise Fault("`CardType` lists fields, but takes none.", "Is `@dataclass` above it?")
         raise NotStarted(
             "`CardType` has no fields or `__init__` yet.",
-            "If you wrote `__init__`, check for two underscores on each side.",
+            "A field is listed with `:`, not `=`. `__init__` has two underscores on each side.",
         )
     try:
         cards = bench.built_cards()
@@ -141,7 +167,10 @@ def _claims(bench: Bench) -> dict[CardType, int]:
 
 def _read_points(bench: Bench, cards: dict[CardType, Any]) -> dict[CardType, int]:
     if cards and not any(map(points_name, cards.values())):
-        raise NotStarted("Your cards have no `points` yet.", "Is it stored, with `self.` in front?")
+        raise NotStarted(
+            "Your cards have no `points` yet.",
+            "Write a `@property`, indented inside the class, or store `self.points` in `__init__`.",
+        )
 
     def read(card: object) -> int:
         try:

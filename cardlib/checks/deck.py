@@ -144,7 +144,7 @@ def judge_deal_card(bench: Bench) -> None:
                 "`deal_card` takes the top card. Leave chance to `shuffle_card`.",
             )
     with suppress(Crash):
-        if (extra := use(bench.guard, deck, "deal_card")) is not None and hasattr(extra, "suit"):
+        if bench.sound("deck") and hasattr(use(bench.guard, deck, "deal_card"), "suit"):
             raise Advice(
                 "An empty deck dealt a 53rd card. That costs no marks, but it can hide a bug.",
                 "An index of -1 means the last slot. Consider raising an error instead.",
@@ -167,10 +167,11 @@ def _deal_watching(bench: Bench, deck: object) -> list[CardType]:
             raise Fault(f"{when}, `get_size` returned {describe(size)}, not {left}.", cause)
         empty = use(bench.guard, deck, "is_empty")
         if bool(empty) != (left == 0):
-            raise Fault(
-                f"{when}, `is_empty` returned {describe(empty)}, not `{left == 0}`.",
-                "It needs a `return`." if empty is None else "Read its comparison aloud.",
-            )
+            cause = {
+                type(None): "It needs a `return`.",
+                str: "`True` and `False` are written without quotes.",
+            }.get(type(empty), "Read its comparison aloud. Does each method call have its `()`?")
+            raise Fault(f"{when}, `is_empty` returned {describe(empty)}, not `{left == 0}`.", cause)
         if not left:
             return dealt
         card = use(bench.guard, deck, "deal_card")

@@ -31,7 +31,7 @@ EXERCISES = {
     "is_red": Exercise(
         _CARDS,
         lambda card: card.suit.name in ("DIAMOND", "HEART"),
-        "Use `CardSuitType`, and give each side of an `or` a whole comparison of its own.",
+        "Compare `card.suit` with a `CardSuitType`, in full on each side of the `or`.",
     ),
     "card_code": Exercise(
         _CARDS,

@@ -11,7 +11,7 @@ from cardlib.drawing import short_name
 from cardlib.hands import PLAYERS, TWO_OF_CLUBS
 from cardlib.learner.cards import difference, identify
 from cardlib.learner.decks import identify_all, spellings, stored
-from cardlib.learner.faults import Advice, Fault, describe
+from cardlib.learner.faults import Advice, Fault, Hazard, describe
 
 
 def working_deck_class(bench: Bench) -> type:
@@ -108,6 +108,12 @@ def judge_sort(bench: Bench) -> None:
                 f"the {suit_name(suit)}s are not together.",
                 cause,
             )
+    if returned is None:
+        raise Hazard(
+            "`sort_cards` rearranges the hand in place, and returns `None`.",
+            "Add `return hand` after the sorting if other code uses the result.",
+            symptom="None",
+        )
 
 
 def split_suit(suits: Sequence[Any]) -> Any:

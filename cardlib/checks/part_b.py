@@ -75,7 +75,8 @@ def judge_test_deck(bench: Bench) -> None:
             fault = Fault(
                 f"Your test rejected a right deck.{error}",
                 "Right decks differ: they may start in any order, and you can reach their cards "
-                "only through the four methods. Does your test demand more than the rules do?",
+                "only through the four methods. Does your test demand more than the rules do? "
+                "Remember too that each `deck_class()` makes another new deck.",
             )
             fault.lines = lines
             raise fault
@@ -115,7 +116,9 @@ def judge_trick(bench: Bench) -> None:
             )
         if answer[0] != winner:
             cause = "The first card is the leader's, and Player 1 comes after Player 4."
-            if leader == 1 and answer[0] in range(1, PLAYERS + 1):
+            if list(answer) == [points, winner]:
+                cause = "The two numbers are the wrong way round: the player comes first."
+            elif leader == 1 and answer[0] in range(1, PLAYERS + 1):
                 cause = "Only a card of the first card's suit can win, and players count from 1."
             raise Fault(
                 f"{tried} Player {winner} takes the trick, but you said {describe(answer[0])}.",

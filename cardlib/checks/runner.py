@@ -10,7 +10,7 @@ from typing import Any
 from cardlib.checks.bench import Bench
 from cardlib.checks.parts import PARTS, Part
 from cardlib.checks.report import Report, Result
-from cardlib.learner.faults import Advice, Blocked, Borrowed, Fault, NotStarted, describe
+from cardlib.learner.faults import Advice, Blocked, Borrowed, Fault, Hazard, NotStarted, describe
 from cardlib.learner.guard import Guard
 from cardlib.learner.snapshot import Snapshot, seed_globally
 
@@ -68,6 +68,8 @@ def _try(bench: Bench, part: Part) -> Fault | None:
             earlier = bench.faults[name]
             if fault.lines and earlier and earlier.lines[-1:] == fault.lines[-1:]:
                 return Blocked(f"This waits for “{PARTS[name].title}”: it stops on the same line.")
+            if isinstance(earlier, Hazard) and earlier.symptom in fault.saw:
+                fault.cause += f" This may be the real cause: {earlier}"
         return fault
     return None
 

@@ -83,7 +83,9 @@ def _judge(bench: Bench, new_deck: Callable[[], Any]) -> None:
         raise Fault(
             "Every new deck that we shuffled came out in "
             + ("the same order." if distinct == 1 else f"one of {distinct} orders."),
-            "Is the seed fixed? A fixed seed repeats the same random numbers.",
+            "Is the seed fixed? A fixed seed repeats the same random numbers."
+            if distinct == 1
+            else "Is the swap inside the loop, and is each slot picked from enough cards?",
         )
     if tally.neighbours_kept > MOST_NEIGHBOURS_KEPT:
         raise Fault(
@@ -122,7 +124,8 @@ def _judge_one_deck(bench: Bench, deck: Any, order_of: Callable[[Any], list[Card
         raise Fault(
             "After `shuffle_card`, the cards are in the same order as before.",
             "Is a copy being shuffled? A slice, `list(...)` and `random.sample` make new "
-            "lists, and swapping two variables leaves the list itself alone.",
+            "lists, and swapping two variables leaves the list itself alone. "
+            "Or does the loop never run? A `range` that counts down needs a step of -1.",
         )
 
 

@@ -9,7 +9,7 @@ from numbers import Real
 from typing import Any
 
 from cardlib.deck import FRESH_ORDER, VALUES, CardSuitType, CardType
-from cardlib.learner.faults import describe
+from cardlib.learner.faults import NotACard, describe
 
 SUITS = {suit.name + plural: suit for suit in CardSuitType for plural in ("", "S")}
 _CARDS = {
@@ -17,10 +17,6 @@ _CARDS = {
 }
 VALUE_NAME = re.compile("val|rank|num|face", re.IGNORECASE)
 POINTS_NAME = re.compile("point|pts|score|worth|penalt", re.IGNORECASE)
-
-
-class NotACard(TypeError):
-    """The message says what is wrong with the thing, as a phrase."""
 
 
 def identify(card: Any) -> CardType:

@@ -10,8 +10,8 @@ from types import CodeType
 from typing import Any
 
 from cardlib.deck import DECK_SIZE, CardType
-from cardlib.learner.cards import NotACard, fields_of, identify
-from cardlib.learner.faults import Fault, NotStarted
+from cardlib.learner.cards import fields_of, identify
+from cardlib.learner.faults import Fault, NotACard, NotStarted
 from cardlib.learner.guard import Guard
 
 METHODS = ("shuffle_card", "deal_card", "get_size", "is_empty")

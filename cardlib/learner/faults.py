@@ -19,9 +19,18 @@ CRASH_CAUSES = {
     "and cards have no order of their own: compare numbers, such as a suit's `.value`.",
     "takes no arguments": "The class needs an `__init__` (two underscores on each side), or "
     "`@dataclass` above it.",
+    "argument: 'self'": "A method was called on the class itself. Make an object first, with "
+    "brackets after the class's name.",
+    "required positional argument": "The call gives fewer arguments than the `def` asks for: "
+    "compare yours with the task. A function that is handed over as a `key` takes no `()`.",
     "positional argument": "The call and the `def` disagree about the arguments. Compare yours "
     "with the task, and remember that a method's first parameter is `self`.",
-    "'(method|function)'": "A method or function was named but not called: are its `()` missing?",
+    "'(method|function)'": "A method or function was named but not called. Are its `()` missing, "
+    "or `@property` above its `def`?",
+    "'int' and 'str'|only concatenate str": "A number and a text cannot be added. An f-string "
+    "can join them.",
+    "not subscriptable": "Only a list, a text or the like takes `[...]`. A card's fields are read "
+    "with a dot, and so is a suit's `.name`.",
     "not callable": "This name holds a value, not a function. Has a variable or an attribute "
     "taken a function's name, or is there a `()` too many?",
     "^FrozenInstanceError": "A frozen dataclass refuses assignment. Make the value a "
@@ -34,6 +43,7 @@ CRASH_CAUSES = {
     "it is used.",
     "^IndexError": "An index ran off the end. A list of 52 has slots 0 to 51, and "
     "`random.randint` includes both of its ends.",
+    "^NotACard": "Check what this line passes on: a hand is one flat list of cards.",
     "^KeyError": "The dictionary has no entry for this key.",
     "^RecursionError": "The function keeps calling itself.",
     "": "Call it yourself in a new cell, and read the error from its last line up.",
@@ -54,6 +64,14 @@ class Fault(Exception):
 
 class Advice(Fault):
     status = "advice"
+
+
+class Hazard(Advice):
+    """Allowed in itself, but mentioned again when a later part fails with this `symptom`."""
+
+    def __init__(self, saw: str, cause: str, symptom: str = "") -> None:
+        super().__init__(saw, cause)
+        self.symptom = symptom
 
 
 class Blocked(Fault):
@@ -80,11 +98,17 @@ class Runaway(Crash):
     """The code did not raise an error: we had to stop it."""
 
 
+class NotACard(TypeError):
+    """The message says what is wrong with the thing, as a phrase."""
+
+
 def crash(name: str, error: BaseException) -> Fault:
     """Turn an exception into a finding that points at the learner's own lines."""
     summary = shorten(traceback.format_exception_only(error)[-1].strip())
     if isinstance(error, NotImplementedError):
         return NotStarted(f"`{name}` still raises NotImplementedError.")
+    if isinstance(error, NotACard):
+        summary = f"TypeError: {error}"
     plain = f"{type(error).__name__}: {summary}"
     cause = next(cause for pattern, cause in CRASH_CAUSES.items() if re.search(pattern, plain))
     fault = Crash(f"`{name}` stopped with `{summary}`.", cause)
