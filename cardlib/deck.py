@@ -111,7 +111,7 @@ class CardClass:
         Pre: the deck is not empty; otherwise IndexError is raised.
         Post: the top card is returned, and the deck has one card fewer to deal.
         """
-        if self.is_empty():
+        if self._count == 0:
             raise IndexError("the deck is empty: shuffle_card() gathers the cards again")
         self._count -= 1
         return self._cards[self._count]

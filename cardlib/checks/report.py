@@ -118,7 +118,7 @@ def _row(result: Result, is_open: bool) -> str:
     sign, colour = _LOOKS[result.status]
     marks = f"{result.earned} / {result.possible}" if result.possible else ""
     heading = (
-        f'<span style="display:inline-block;width:104px;margin-right:10px;border-radius:11px;'
+        f'<span style="display:inline-block;width:8em;margin-right:10px;border-radius:11px;'
         f'text-align:center;color:#fff;background:{colour}">{sign} {result.status}</span>'
         f'<b>{escape(result.title)}</b> <span style="margin-left:10px">{marks}</span>'
     )
