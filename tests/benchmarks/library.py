@@ -4,7 +4,7 @@ import gc
 import sys
 import time
 from pathlib import Path
-from timeit import repeat
+from timeit import timeit
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 sys.path.insert(0, str(Path(__file__).parents[2] / "notebooks" / "instructor"))
@@ -35,8 +35,10 @@ def pydealers():
     return hands
 
 
-def best(function, number):
-    return min(repeat(function, number=number, repeat=7)) / number
+def best(*functions, number, rounds):
+    # They take turns, so that a slow spell of the machine falls on each alike.
+    times = [[timeit(function, number=number) for function in functions] for _ in range(rounds)]
+    return [min(column) / number for column in zip(*times, strict=True)]
 
 
 def count_widgets():
@@ -45,12 +47,13 @@ def count_widgets():
 
 
 if __name__ == "__main__":
-    mine, theirs = best(ours, 2_000), best(pydealers, 2_000)
+    mine, theirs = best(ours, pydealers, number=500, rounds=60)
     print(f"Deal: {mine * 1e6:.0f} µs, pydealer {theirs * 1e6:.0f} µs, {theirs / mine:.1f} times")
 
     solution = load(answers(SOLVED))
     assert check(solution).passed
-    print(f"Full check: {best(lambda: check(solution), 1):.2f} s")
+    [seconds] = best(lambda: check(solution), number=1, rounds=7)
+    print(f"Full check: {seconds:.2f} s")
 
     table = dealer()
     before = count_widgets()
