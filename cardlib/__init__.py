@@ -3,6 +3,8 @@
 from cardlib.deck import CardClass, CardSuitType, CardType
 from cardlib.hands import deal_hands, first_player, print_cards, sort_cards
 
+__version__ = "1.1.0"
+
 __all__ = [
     "CardClass",
     "CardSuitType",

@@ -1,25 +1,29 @@
-"""The command line: cardlib deal | start | grade.
+"""The command line: cardlib deal | start | check | grade.
 
 The grader's child processes import this file again, so heavy imports wait inside functions.
 """
 
 import argparse
 import os
+import re
 import secrets
-import shutil
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from cardlib import CardClass, deal_hands, first_player, print_cards, sort_cards
+from cardlib import CardClass, __version__, deal_hands, first_player, print_cards, sort_cards
+
+# They must not import a submitted random.py from the current folder, and a set keeps one order.
+_FOR_CHILDREN = {"PYTHONSAFEPATH": "1", "PYTHONHASHSEED": "0"}
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {message}\n")
+        self.exit(2, f"{self.prog}: {' '.join(message.splitlines())}\n")
 
 
 def _seed(text: str) -> int:
@@ -32,7 +36,8 @@ def _seed(text: str) -> int:
 
 def _parser() -> _Parser:
     parser = _Parser(prog="cardlib", description="Card lessons for Jupyter, and their grader.")
-    commands = parser.add_subparsers(required=True, metavar="{deal,start,grade}")
+    parser.add_argument("--version", action="version", version=f"cardlib {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="{deal,start,check,grade}")
 
     deal = commands.add_parser("deal", help="shuffle, deal, sort and print four hands")
     deal.add_argument("--seed", type=_seed, metavar="N", help="repeat a deal (default: a new one)")
@@ -47,12 +52,17 @@ def _parser() -> _Parser:
         metavar="DIR",
         help="where you work; files already there are left alone (default: card-lessons)",
     )
+    start.add_argument("--course", type=Path, metavar="FILE", help="adapt the assignment to it")
     start.add_argument("--no-launch", action="store_true", help="only copy")
     start.set_defaults(run=_start)
 
+    check = commands.add_parser("check", help="mark one assignment, as grading will")
+    check.add_argument("file", type=Path, metavar="FILE", help="a notebook or a script")
+    check.set_defaults(run=_check)
+
     warning = (
         "This is not a security sandbox: it runs students' code with your permissions. "
-        "Use a throwaway account or a container."
+        "Use a throwaway account."
     )
     grade = commands.add_parser(
         "grade",
@@ -62,6 +72,16 @@ def _parser() -> _Parser:
     )
     grade.add_argument("path", type=Path, metavar="PATH", help="a zip, a folder or one file")
     grade.add_argument("--out", type=Path, required=True, metavar="DIR", help="a new folder")
+    grade.add_argument("--course", type=Path, metavar="FILE", help="the course file to mark by")
+    grade.add_argument(
+        "--adjust",
+        type=Path,
+        action="append",
+        metavar="FILE",
+        help="a CSV file of hand marks; repeatable. Earlier results in DIR are moved aside",
+    )
+    grade.add_argument("--sheet", type=Path, metavar="FILE", help="the LMS's sheet, to fill in")
+    grade.add_argument("--column", metavar="NAME", help="the sheet's column, if it has several")
     grade.set_defaults(run=_grade)
     return parser
 
@@ -81,38 +101,45 @@ def _deal(arguments: argparse.Namespace) -> int:
 
 
 def _start(arguments: argparse.Namespace) -> int:
-    folder = arguments.folder
-    if folder.exists() and not folder.is_dir():
-        raise ValueError(f"{folder} is a file; the notebooks need a folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    package = Path(__file__).parent
-    # A wheel carries the notebooks inside the package; a checkout has them beside it.
-    home = package if (package / "notebooks").is_dir() else package.parent
-    notebooks = sorted((home / "notebooks").glob("*.ipynb"))
-    new = [notebook for notebook in notebooks if not os.path.lexists(folder / notebook.name)]
-    for notebook in new:
-        shutil.copyfile(notebook, folder / notebook.name)
-    kept = len(notebooks) - len(new)
-    print(f"Copied {len(new)} notebooks to {folder}; left {kept} that were already there.")
+    from cardlib.checks.course import Course
+    from cardlib.checks.handout import ASSIGNMENT, hand_out
+
+    folder, course = arguments.folder, Course.read(arguments.course)
+    copied, kept = hand_out(folder, course)
+    print(f"Copied {len(copied)} notebooks to {folder}; left {len(kept)} that were already there.")
+    if arguments.course and ASSIGNMENT in kept:
+        print(f"{ASSIGNMENT} was not adapted: rename it, or choose a new folder.")
     if arguments.no_launch:
         return 0
     # -P keeps a student's own random.py from standing in for Python's.
     command = [sys.executable, "-P", "-m", "jupyterlab", "00_start.ipynb"]
-    lab = subprocess.Popen(command, cwd=folder)
+    # So that `!cardlib check` works in a notebook, though no environment has been activated.
+    path = sysconfig.get_path("scripts") + os.pathsep + os.environ.get("PATH", "")
+    lab = subprocess.Popen(command, cwd=folder, env=os.environ | {"PATH": path})
     while lab.returncode is None:
         with suppress(KeyboardInterrupt):  # JupyterLab gets Ctrl-C too, and asks before it quits
             lab.wait()
     return lab.returncode
 
 
+def _check(arguments: argparse.Namespace) -> int:
+    from cardlib.grading import check_file
+
+    os.environ.update(_FOR_CHILDREN)
+    report, has_passed = check_file(arguments.file)
+    print(re.sub(r"[\0-\x09\x0b-\x1f\x7f-\x9f]", " ", report))
+    return 0 if has_passed else 1
+
+
 def _grade(arguments: argparse.Namespace) -> int:
     from cardlib.grading import grade
 
-    # Child processes must not import a submitted random.py from the current folder.
-    os.environ["PYTHONSAFEPATH"] = "1"
-    gradebook = grade(arguments.path, arguments.out)
-    print(gradebook)
-    print(f"\nWrote {arguments.out / 'grades.csv'} and {arguments.out / 'feedback'}")
+    os.environ.update(_FOR_CHILDREN)
+    options = {name: vars(arguments)[name] for name in ("course", "adjust", "sheet", "column")}
+    gradebook = grade(arguments.path, arguments.out, **options)
+    names = sorted(path.name for path in arguments.out.iterdir())
+    with suppress(OSError):  # the terminal may have been closed
+        print(f"{gradebook}\n\nIn {arguments.out}: {', '.join(names)}", flush=True)
     return 130 if gradebook.interrupted else 0
 
 

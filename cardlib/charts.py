@@ -5,8 +5,8 @@ from html import escape
 from itertools import groupby
 from typing import Any, Protocol
 
-from cardlib.drawing import Picture, caption
 from cardlib.fairness import Tally
+from cardlib.harness.markup import Picture
 
 __all__ = ["draw_bars"]
 
@@ -28,8 +28,8 @@ class _Labelled(Protocol):
     def items(self) -> Any: ...
 
 
-def draw_heatmap(tally: Tally, verdict: bool = True) -> Picture:
-    """Where each card started against where it ended, under the verdict."""
+def draw_heatmap(tally: Tally) -> Picture:
+    """Where each card started against where it ended."""
     size = len(tally.counts)
     expected = tally.trials / size
     rows = []
@@ -55,7 +55,7 @@ def draw_heatmap(tally: Tally, verdict: bool = True) -> Picture:
         '<div style="margin-left:12px"><b>How often, compared with a fair shuffle</b>'
         f"{legend}<br>Even speckle is chance.<br>A band, a line or a corner is bias.</div></div>"
     )
-    return caption(tally.verdict) + Picture(html, "") if verdict else Picture(html, "")
+    return Picture(html)
 
 
 def draw_bars(values: _Labelled, title: str) -> Picture:

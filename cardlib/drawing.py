@@ -3,52 +3,25 @@
 Every style is inline, because JupyterLab drops <style> and <svg> from a notebook it has not run.
 """
 
-import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 from html import escape
 
 from cardlib.deck import CardSuitType, CardType, value_name
 from cardlib.hands import PLAYERS, TWO_OF_CLUBS
-from cardlib.learner.cards import identify, points_of
+from cardlib.harness.markup import Picture
+from cardlib.learner.any_card import identify, points_of
 from cardlib.learner.faults import NotACard
 
 __all__ = ["draw_cards", "draw_table"]
 
-_RED, _BLACK, _GOLD = "#c4161c", "#16181d", "#ffd54a"
+_RED, _BLACK, GOLD = "#c4161c", "#16181d", "#ffd54a"
 _SUIT_LOOKS = {
     CardSuitType.DIAMOND: ("♦", _RED),
     CardSuitType.CLUB: ("♣", _BLACK),
     CardSuitType.HEART: ("♥", _RED),
     CardSuitType.SPADE: ("♠", _BLACK),
 }
-_FELT = "background:#17603f;color:#fff;border-radius:14px;font-family:Arial,sans-serif;"
-
-
-@dataclass(frozen=True, repr=False)
-class Picture:
-    """HTML for a notebook, with the same facts as plain text."""
-
-    html: str
-    text: str
-
-    def _repr_html_(self) -> str:
-        return self.html
-
-    def __repr__(self) -> str:
-        return self.text
-
-    def __add__(self, other: "Picture") -> "Picture":
-        return Picture(self.html + other.html, f"{self.text}\n{other.text}".strip())
-
-
-def prose(text: str) -> str:
-    """Escape text for HTML, and set what stands in `backticks` as code."""
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
-
-
-def caption(text: str) -> Picture:
-    return Picture(f'<div style="margin:6px 0;line-height:1.5">{prose(text)}</div>', text)
+FELT = "background:#17603f;color:#fff;border-radius:14px;font-family:Arial,sans-serif;"
 
 
 def short_name(card: CardType) -> str:
@@ -63,7 +36,7 @@ def draw_cards(cards: Iterable[object], mark: Collection[int] = ()) -> Picture:
         _fan(cards[start : start + 26], [index - start for index in mark])
         for start in range(0, len(cards), 26)
     ]
-    html = f'<div style="{_FELT}display:inline-block;max-width:100%;box-sizing:border-box;'
+    html = f'<div style="{FELT}display:inline-block;max-width:100%;box-sizing:border-box;'
     html += f'padding:6px 14px 14px">{"".join(rows) or "No cards"}</div>'
     return Picture(html, _names(cards) or "No cards")
 
@@ -74,8 +47,12 @@ def draw_table(hands: Iterable[Iterable[object]]) -> Picture:
 
 
 def table_picture(
-    hands: Sequence[Sequence[object]], centre: str = "", raised: CardType = TWO_OF_CLUBS
+    hands: Sequence[Sequence[object]],
+    centre: str = "",
+    raised: CardType | None = None,
+    lead: CardType = TWO_OF_CLUBS,
 ) -> Picture:
+    """The card that leads is raised, unless another one is."""
     if len(hands) != PLAYERS:
         raise ValueError(f"a table has {PLAYERS} hands, not {len(hands)}")
     seats, lines = [], []
@@ -84,11 +61,11 @@ def table_picture(
         faces = [card for card, _ in cards]
         total = sum(points for _, points in cards)
         tag = ""
-        if TWO_OF_CLUBS in faces:
-            centre = centre or f"Player {player} has the 2 of Clubs, and leads."
-            tag = f' <b style="background:{_GOLD};color:{_BLACK};border-radius:9px;'
-            tag += 'padding:1px 8px;margin-left:6px">2♣&#xfe0e; leads</b>'
-        fan = _fan(hand, [index for index, card in enumerate(faces) if card == raised])
+        if lead in faces:
+            centre = centre or f"Player {player} has the {lead}, and leads."
+            tag = f' <b style="background:{GOLD};color:{_BLACK};border-radius:9px;'
+            tag += f'padding:1px 8px;margin-left:6px">{short_name(lead)}&#xfe0e; leads</b>'
+        fan = _fan(hand, [index for index, card in enumerate(faces) if card == (raised or lead)])
         seats.append(
             '<div style="flex:0 1 382px;min-width:0;height:102px;font-size:14px;line-height:20px">'
             f"<b>Player {player}</b> · {total} points{tag}{fan}</div>"
@@ -98,8 +75,18 @@ def table_picture(
     middle += f"{escape(centre)}</div>"
     rows = (seats[0], seats[3] + middle + seats[1], seats[2])
     row = '<div style="display:flex;justify-content:center;align-items:center;gap:8px">{}</div>'
-    html = f'<div style="{_FELT}box-sizing:border-box;max-width:940px;padding:10px 12px">'
+    html = f'<div style="{FELT}box-sizing:border-box;max-width:940px;padding:10px 12px">'
     return Picture(html + "".join(map(row.format, rows)) + "</div>", "\n".join([*lines, centre]))
+
+
+def small_card(card: CardType, points: int) -> str:
+    """A whole card, narrow enough for 13 to stand side by side next to some code."""
+    sign, ink = _SUIT_LOOKS[card.suit]
+    return (
+        f'<div title="{card}" style="height:42px;border-radius:4px;background:#fff;color:{ink};'
+        f'font:bold 14px/15px Arial,sans-serif">{short_name(card)[:-1]}<br>{sign}&#xfe0e;'
+        f'<div style="font-size:9px;line-height:10px;color:#14509e">{points or ""}</div></div>'
+    )
 
 
 def _read(cards: Iterable[object]) -> list[tuple[CardType, int]]:
@@ -121,10 +108,10 @@ def _fan(cards: Sequence[object], mark: Collection[int]) -> str:
 
 def _face(card: CardType, points: int, raised: bool) -> str:
     sign, ink = _SUIT_LOOKS[card.suit]
-    edge = f"top:-7px;box-shadow:0 0 0 3px {_GOLD}" if raised else "box-shadow:-1px 0 2px #555"
+    edge = f"top:-7px;box-shadow:0 0 0 3px {GOLD}" if raised else "box-shadow:-1px 0 2px #555"
     badge = ""
     if points:
-        fill = f"background:{_GOLD};color:#000" if points > 0 else "background:#14509e;color:#fff"
+        fill = f"background:{GOLD};color:#000" if points > 0 else "background:#14509e;color:#fff"
         badge = '<div style="position:absolute;left:1px;bottom:4px;width:25px;border-radius:5px;'
         badge += f'font-size:10px;line-height:14px;{fill}">{points}</div>'
     return (

@@ -1,22 +1,28 @@
 """Is a shuffle fair? Repeat it, and compare what happens with what chance allows."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
 from math import sqrt
+from operator import sub
 from typing import Any
 
-from cardlib.deck import DECK_SIZE
-from cardlib.learner.cards import difference
-from cardlib.learner.decks import deal_all, identify_all, is_stub, new_deck, use
-from cardlib.learner.faults import Fault, NotStarted, describe
-from cardlib.learner.guard import Guard
-from cardlib.learner.snapshot import on_trial
+from cardlib.deck import DECK_SIZE, FRESH_ORDER
+from cardlib.harness.calls import describe
+from cardlib.harness.faults import Fault, NotStarted
+from cardlib.harness.guard import Guard
+from cardlib.harness.origin import is_stub
+from cardlib.learner.any_card import difference
+from cardlib.learner.any_deck import deal_all, identify_all, new_deck, use
 
-# A fair shuffle passes 6 on either score about once in 100 million tallies (tests/README.md).
+# A fair shuffle all but never passes 6 on any of the scores (tests/README.md).
 BIAS_SCORE = 6
-# With fewer shuffles than this the scores are too lumpy for that promise to hold.
+# A score between this and BIAS_SCORE is unusual for a fair shuffle, but no proof.
+SUSPECT_SCORE = 3.5
+# With fewer shuffles than this the scores are too lumpy to prove a bias.
 FEWEST_TRIALS = 300
+# With fewer than this, finding nothing says little: the commonest bias can hide in 1,000.
+ENOUGH_TRIALS = 2_000
 
 Order = Sequence[int]
 
@@ -26,12 +32,10 @@ class Tally:
 
     def __init__(self, orders: Sequence[Order]) -> None:
         self.trials, size = len(orders), len(orders[0])
-        self.counts = [[0] * size for _ in range(size)]
-        neighbours = 0
-        for order in orders:
-            for after, before in enumerate(order):
-                self.counts[before][after] += 1
-            neighbours += sum([1 for left, right in pairwise(order) if abs(left - right) == 1])
+        landings = [Counter(column) for column in zip(*orders, strict=True)]
+        self.counts = [[landed[before] for landed in landings] for before in range(size)]
+        gaps = [list(map(sub, order, order[1:])) for order in orders]
+        neighbours = sum(row.count(1) + row.count(-1) for row in gaps)
 
         # Pearson's statistic for shuffles is size / (size - 1) times a chi-square.
         expected, freedom = self.trials / size, (size - 1) ** 2
@@ -42,43 +46,51 @@ class Tally:
         self.neighbours_kept = neighbours / self.trials
         fair_mean = 2 * (size - 1) / size
         # The variance for one shuffle is a little under its mean, which errs towards "fair".
-        self.neighbour_score = (self.neighbours_kept - fair_mean) / sqrt(fair_mean / self.trials)
+        self.neighbour_score = abs(self.neighbours_kept - fair_mean) / sqrt(fair_mean / self.trials)
+
+        # The eye sees a diagonal long before a sum over every square does.
+        self.unmoved = sum(self.counts[slot][slot] for slot in range(size)) / self.trials
+        self.unmoved_score = abs(self.unmoved - 1) * sqrt(self.trials)
+
+    @property
+    def score(self) -> float:
+        return max(self.position_score, self.neighbour_score, self.unmoved_score)
 
     @property
     def biased(self) -> bool:
-        worst = max(self.position_score, abs(self.neighbour_score))
-        return self.trials >= FEWEST_TRIALS and worst > BIAS_SCORE
+        return self.trials >= FEWEST_TRIALS and self.score > BIAS_SCORE
 
-    @property
-    def verdict(self) -> str:
+    def verdict(self, name: str) -> str:
         runs = f"{self.trials:,} shuffles"
-        if self.trials < FEWEST_TRIALS:
-            return f"No verdict: this shuffle is so slow that there was time for only {runs}."
         if not self.biased:
-            return f"Looks fair: {runs} show nothing that chance would not explain."
-        if self.position_score > abs(self.neighbour_score):
-            return (
-                f"This shuffle is biased: over {runs}, some cards land in some slots too often "
-                f"(score {self.position_score:.0f}; a fair shuffle stays under {BIAS_SCORE})."
-            )
-        return (
-            f"This shuffle is biased: over {runs}, {self.neighbours_kept:.1f} pairs of neighbours "
-            "stay together on average. A fair shuffle keeps about 2."
-        )
+            if self.trials < ENOUGH_TRIALS or self.score > SUSPECT_SCORE:
+                return f"No verdict on {name}: {runs} are too few to tell."
+            return f"No bias found in {name}: chance explains all that {runs} show."
+        if self.score == self.position_score:
+            sign = "some cards land in some slots too often "
+            sign += f"(score {self.score:.0f}; a fair shuffle stays under {BIAS_SCORE})."
+        elif self.score == self.neighbour_score:
+            sign = f"{self.neighbours_kept:.1f} pairs of neighbours stay together on average. "
+            sign += "A fair shuffle keeps about 2."
+        else:
+            sign = f"{self.unmoved:.2f} cards stay in their slots on average. "
+            sign += "A fair shuffle leaves 1."
+        return f"{name} is biased: over {runs}, {sign}"
 
 
 def repeat(shuffle_once: Callable[[], Order], trials: int, seconds: float) -> Iterator[Order]:
-    """Shuffle `trials` times; a slow shuffle is run at least three times, then as time allows."""
+    """Shuffle `trials` times; a slow shuffle is run at least five times, then as time allows."""
     deadline = time.process_time() + seconds
     for done in range(trials):
-        if done >= 3 and time.process_time() > deadline:
+        if done >= 5 and time.process_time() > deadline:
             return
         yield shuffle_once()
 
 
 def measure(shuffle: Callable[..., Any], trials: int) -> Tally:
     """Tally a deck class, or a function that shuffles a list. Raises Fault if it is broken."""
-    with on_trial(shuffle, seed=0) as guard:
+    with Guard().on() as guard:
+        guard.protect(shuffle)
         if isinstance(shuffle, type):
             shuffle_once = _deck_shuffler(guard, shuffle)
         else:
@@ -112,18 +124,19 @@ def _deck_shuffler(guard: Guard, deck_class: type) -> Callable[[], Order]:
 
 def _list_shuffler(guard: Guard, shuffle: Callable[..., Any]) -> Callable[[], Order]:
     name = getattr(shuffle, "__name__", "the shuffle")
-    slots = list(range(DECK_SIZE))
+    slots = {id(card): slot for slot, card in enumerate(FRESH_ORDER)}
     if is_stub(shuffle):
         raise NotStarted(f"`{name}` is not written yet.")
 
     def shuffle_once() -> Order:
-        cards = slots.copy()
+        cards = list(FRESH_ORDER)
         returned = guard.call(name, shuffle, cards)
-        order = cards if returned is None else returned
-        if not isinstance(order, list):
-            raise Fault(f"`{name}` returned {describe(order)}.", "Return a list, or nothing.")
-        if len(order) != DECK_SIZE or guard.call(name, set, order) != set(slots):
-            raise Fault(f"`{name}` lost or repeated a card.", "A swap must move both cards.")
+        if not isinstance(cards := cards if returned is None else returned, list):
+            raise Fault(f"`{name}` returned {describe(cards)}, and not a list or nothing.")
+        cards = identify_all(cards, f"After `{name}`, the list holds")
+        order = [slots[id(card)] for card in cards]
+        if not len(order) == len(set(order)) == DECK_SIZE:
+            raise Fault(f"`{name}` changed which cards are in the list. {difference(cards)}")
         return order
 
     return shuffle_once

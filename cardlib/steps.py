@@ -1,11 +1,12 @@
-"""A shuffle, a deal and a sort, taken apart into steps by watching the library do them."""
+"""A shuffle, a deal and a sort, taken apart into steps."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardClass, CardType
-from cardlib.drawing import Picture, draw_cards, table_picture
+from cardlib.drawing import draw_cards, table_picture
 from cardlib.hands import PLAYERS, deal_hands, sort_cards
+from cardlib.harness.markup import Picture
 
 
 class Step(NamedTuple):
@@ -13,31 +14,18 @@ class Step(NamedTuple):
     picture: Picture
 
 
-class _WatchedList(list[CardType]):
-    """Notes each slot that is written to."""
-
-    def __init__(self) -> None:
-        super().__init__(FRESH_ORDER)
-        self.slots: list[int] = []
-
-    def __setitem__(self, slot: Any, card: Any) -> None:
-        super().__setitem__(slot, card)
-        if isinstance(slot, int):
-            self.slots.append(slot)
-
-
 def shuffle_steps(seed: int) -> Iterator[Step]:
-    deck = CardClass()
-    deck._cards = watched = _WatchedList()
+    deck, cards = CardClass(), list(FRESH_ORDER)
     deck.shuffle_card(seed)
-    cards = list(FRESH_ORDER)
     yield Step("A new deck: slot 0 at top left, slot 51 at bottom right.", draw_cards(cards))
-    for i, j in zip(watched.slots[::2], watched.slots[1::2], strict=True):
+    for i in range(DECK_SIZE - 1, 0, -1):
+        # A settled card never moves again, so the shuffled deck gives away every pick.
+        j = cards.index(deck.deal_card())
         move = f"the {cards[i]} swaps with the {cards[j]}" if i != j else f"the {cards[i]} stays"
         cards[i], cards[j] = cards[j], cards[i]
         ending = "The deck is shuffled." if i == 1 else f"Slot {i} is settled."
         sentence = f"Slot {i} picks from slots 0 to {i}, and gets {j}: {move}. {ending}"
-        yield Step(sentence, draw_cards(cards, mark=(i, j)))
+        yield Step(f"Step {DECK_SIZE - i}. {sentence}", draw_cards(cards, mark=(i, j)))
 
 
 def deal_steps(seed: int) -> Iterator[Step]:
@@ -49,8 +37,8 @@ def deal_steps(seed: int) -> Iterator[Step]:
         card = hands[seat][lap]
         so_far[seat].append(card)
         yield Step(
-            f"Turn {turn}: {turn} % 4 is {seat}, so the {card} goes to hands[{seat}], "
-            f"which is Player {seat + 1}.",
+            f"Card {turn + 1}. Turns count from 0, so `turn` is {turn}, and `turn % 4` is {seat}: "
+            f"the {card} goes to `hands[{seat}]`, which is Player {seat + 1}.",
             table_picture(so_far, f"{DECK_SIZE - turn - 1} to deal", raised=card),
         )
 

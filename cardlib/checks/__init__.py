@@ -1,7 +1,23 @@
-"""Check an assignment or an exercise, and say what to mend."""
+"""Check an assignment or an exercise, and show what went wrong."""
 
+from typing import Any
+
+from cardlib.checks.course import Course
 from cardlib.checks.exercises import check_exercise
-from cardlib.checks.report import Report
-from cardlib.checks.runner import check
+from cardlib.checks.standins import given
+from cardlib.harness.calls import describe
+from cardlib.harness.judging import judge
+from cardlib.harness.report import Report
+from cardlib.rules import COURSE_VARIABLE
 
-__all__ = ["Report", "check", "check_exercise"]
+__all__ = ["Report", "check", "check_exercise", "given"]
+
+
+def check(namespace: dict[str, Any], part: str | None = None) -> Report:
+    """Mark the assignment, or one part of it. In a notebook: check(globals())."""
+    if not isinstance(namespace, dict):
+        raise TypeError(f"call it as check(globals()), not with {describe(namespace)}")
+    rubric = Course(namespace.get(COURSE_VARIABLE, {}), COURSE_VARIABLE).rubric
+    if part is not None and part not in rubric.marks:
+        raise ValueError(f"there is no part {part!r}; the parts are {', '.join(rubric.marks)}")
+    return judge(namespace, rubric, part)

@@ -1,129 +1,265 @@
-"""Working replacements for broken code, so that one slip costs one part."""
+"""Mend a broken part for the sake of the parts that need it, so that one slip costs one part.
 
+A class is mended in place, so that it keeps its other methods. The bench undoes all of this.
+"""
+
+import dis
 import inspect
 import random
+import re
 from collections import deque
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from enum import Enum, EnumType, IntEnum
+from functools import partial, wraps
 from typing import Any
 
-from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardSuitType
-from cardlib.hands import PLAYERS, TWO_OF_CLUBS
-from cardlib.learner.cards import POINTS_NAME, SUITS, VALUE_NAME, identify, points_of
-from cardlib.learner.decks import METHODS, list_name, spellings, written_name
-
-_POINTS = {(card.suit, card.value): card.points for card in FRESH_ORDER}
-
-
-def suit_enum(own: Any) -> Any:
-    """Four distinct suits, spelled and numbered as the student's are where possible."""
-    members: dict[str, Any] = dict(own.__members__) if isinstance(own, EnumType) else {}
-    names = [name for name in members if name.upper() in SUITS]
-    if len({SUITS[name.upper()] for name in names}) != len(CardSuitType):
-        names = list(CardSuitType.__members__)
-    numbers = [member.value for member in members.values() if isinstance(member.value, int)]
-    base: Any = IntEnum if members and issubclass(own, int) else Enum
-    return base("CardSuitType", names, start=min(numbers, default=1), module=__name__)
-
-
-def points(*arguments: Any) -> int:
-    """The right points, given a card or else a suit and a value."""
-    for card in arguments:
-        if hasattr(card, "suit") and len(arguments) < 3:
-            arguments = (card.suit, card.value)
-    suit = next(SUITS[suit.name.upper()] for suit in arguments if isinstance(suit, Enum))
-    return _POINTS.get((suit, next(value for value in arguments if type(value) is int)), 0)
-
-
-def points_helpers(crash_lines: Iterable[str]) -> list[str]:
-    """The functions on the way to a crash whose names say that they work out points."""
-    names = [line.partition(",")[0] for line in crash_lines]
-    return [name for name in names if POINTS_NAME.search(name)]
+from cardlib.checks.card_bench import CardBench, faces
+from cardlib.deck import DECK_SIZE, CardSuitType, CardType
+from cardlib.hands import PLAYERS
+from cardlib.harness.crashes import learner_frames
+from cardlib.harness.faults import Fault, NotStarted, Runaway
+from cardlib.harness.origin import is_from_the_kit
+from cardlib.learner.any_card import (
+    POINTS_NAME,
+    SUITS,
+    VALUE_NAME,
+    fields_of,
+    identify,
+    points_name,
+    points_of,
+)
+from cardlib.learner.any_deck import (
+    as_hands,
+    list_name,
+    spellings,
+    stored,
+    stored_faces,
+    written_name,
+)
+from cardlib.learner.faults import NotACard
+from cardlib.rules import Rules
 
 
-class _Card:
-    def __getattr__(self, name: str) -> Any:
-        # The student's code may know the fields by other names.
-        for field, pattern in (("value", VALUE_NAME), ("points", POINTS_NAME)):
-            if name != field and not name.startswith("__") and pattern.search(name):
-                return getattr(self, field)
-        raise AttributeError(f"'CardType' object has no attribute {name!r}")
-
-    def __eq__(self: Any, other: Any) -> bool:
-        return isinstance(other, _Card) and vars(self) == vars(other)
-
-    def __hash__(self: Any) -> int:
-        return hash((self.suit, self.value))
-
-    def __repr__(self) -> str:
-        return repr(identify(self))
-
-
-def card_class(own: type = _Card) -> type:
-    """A card that takes any value and has the right points. It inherits the rest from `own`."""
-
-    def __init__(card: object, suit: object = None, value: object = None, *_: object, **__: object):  # type: ignore[no-untyped-def]
-        if isinstance(value, Enum) and not isinstance(suit, Enum):
-            suit, value = value, suit
-        vars(card).update(suit=suit, value=value)
-
-    body: dict[str, object] = {"points": property(points, lambda *_: None)}
-    body |= {name: points for name in dir(own) if _is_points_method(own, name)}
-    return type("CardType", (own,), body | {"__init__": __init__, "__module__": __name__})
+def mend_cards(bench: CardBench, fault: Fault) -> str:
+    if "CardSuitType" in fault.culprits:
+        bench.substitute("CardSuitType", _suit_enum(bench.lookup("CardSuitType")))
+    if "CardType" in fault.culprits:
+        card_class = _class_to_mend(bench, "CardType")
+        _go_on_past_errors(card_class, fault, _store_suit_and_value)
+        _set_methods(card_class, __getattr__=_field_by_another_name, __repr__=_card_name)
+    if fault.culprits & {"CardType", "=="}:
+        _set_methods(bench.lookup("CardType"), __eq__=_is_the_same_card, __hash__=_card_hash)
+    if fault.status == "advice":
+        return ""
+    if isinstance(fault, NotStarted):
+        return (
+            "Your suits and cards are not there yet. If you have written them, run the cells above."
+        )
+    return "Mend your suits and cards first."
 
 
-def _is_points_method(owner: type, name: str) -> bool:
-    return bool(POINTS_NAME.search(name)) and inspect.isfunction(getattr(owner, name))
+def mend_points(bench: CardBench, fault: Fault) -> None:
+    card_class, right = bench.lookup("CardType"), partial(_points, bench.rules)
+    for frame in learner_frames(fault.__cause__):  # a helper on the way to the error
+        if POINTS_NAME.search(frame.name) and bench.lookup(frame.name):
+            bench.substitute(frame.name, right)
+        elif POINTS_NAME.search(frame.name) and hasattr(bench.lookup("CardClass"), frame.name):
+            setattr(bench.lookup("CardClass"), frame.name, staticmethod(right))
+    if fault.__cause__:
+        _go_on_past_errors(card_class, fault, _store_suit_and_value)
+    name = "points"
+    with suppress(Fault, NotACard):
+        name = points_name(bench.cards()[0]) or name
+    if inspect.isfunction(getattr(card_class, name, None)):
+        setattr(card_class, name, lambda card, *_: right(card))
+    else:
+        setattr(card_class, name, property(right, lambda *_: None))
 
 
-def deck_class(new_cards: Callable[[], list[Any]]) -> type:
-    class CardClass:
-        def __init__(self) -> None:
-            self.cards = new_cards()
+def mend_deck(bench: CardBench, fault: Fault) -> str:
+    """Fill each new deck with the right cards, under the names that its methods use."""
+    cards, deck_class = bench.cards(), _class_to_mend(bench, "CardClass")
+    attributes = _guessed_attributes(deck_class)
+    was_guessed = False
 
-        def shuffle_card(self, seed: int | None = None) -> None:
-            random.Random(random.random() if seed is None else seed).shuffle(self.cards)
+    def refill(deck: object, *_: object, **__: object) -> None:
+        nonlocal was_guessed
+        if not stored(deck):
+            was_guessed = True
+            vars(deck).update({"cards": []} if list_name(deck) is None else {}, **attributes)
+        size = len(old := getattr(deck, name := list_name(deck) or ""))
+        for field, number in fields_of(deck).items():
+            if type(number) is int and size and size - number in (0, 1):
+                setattr(deck, field, number + DECK_SIZE - size)
+        setattr(deck, name, deque(cards) if isinstance(old, deque) else list(cards))
 
-        def deal_card(self) -> Any:
-            return self.cards.pop()
-
-        def get_size(self) -> int:
-            return len(self.cards)
-
-        def is_empty(self) -> bool:
-            return not self.cards
-
-        __len__ = get_size
-
-    for name in METHODS:
-        setattr(CardClass, spellings(name)[1], getattr(CardClass, name))
-    return CardClass
+    _go_on_past_errors(deck_class, fault, refill)
+    bench.new_deck()
+    return "Get `CardClass()` to make a deck first." if was_guessed else ""
 
 
-def shuffle_stored(deck: object, *_: object, **__: object) -> None:
-    cards = getattr(deck, list_name(deck) or "", [])
-    if isinstance(cards, list | deque):
-        random.shuffle(cards)
+def mend_deal_card(bench: CardBench, _: Fault) -> None:
+    deck_class, cards = bench.lookup("CardClass"), bench.cards()
+    if not stored_faces(bench.new_deck()):  # it keeps its cards in a form of its own
+        _go_on_past_errors(deck_class, None, lambda deck, *_, **__: vars(deck).update(_=cards[:]))
+    _set_methods(deck_class, deal_card=_deal_card, get_size=_get_size, is_empty=_is_empty)
+    if hasattr(deck_class, "__len__"):
+        _set_methods(deck_class, __len__=_get_size)
 
 
-def deal_hands(deck: Any) -> list[list[Any]]:
+def mend_shuffle(bench: CardBench, _: Fault) -> None:
+    def shuffle_card(deck: object, *_: object, **__: object) -> None:
+        if isinstance(cards := getattr(deck, list_name(deck) or "", None), list | deque):
+            random.shuffle(cards)
+
+    _set_methods(bench.lookup("CardClass"), shuffle_card=shuffle_card)
+
+
+def routine(function: Callable[..., Any]) -> Callable[[CardBench, Fault], None]:
+    """The stand-in that puts one of the four functions below in the place of the student's."""
+    return lambda bench, _: bench.substitute(
+        function.__name__, partial(function, rules=bench.rules)
+    )
+
+
+def given(name: str, course: dict[str, Any]) -> Callable[..., Any]:
+    """A function for `main` to use, in a course that does not ask the student to write it."""
+    routines = (deal_hands, sort_cards, print_cards, first_player)
+    [function] = [each for each in routines if each.__name__ == name]
+    return partial(function, rules=Rules.read(course.get("rules", {})))
+
+
+_HANDOUT = Rules()
+
+
+def deal_hands(deck: Any, *_: object, **__: object) -> list[list[Any]]:
     deal = getattr(deck, written_name(type(deck), "deal_card"))
     cards = [deal() for _ in range(DECK_SIZE)]
     return [cards[seat::PLAYERS] for seat in range(PLAYERS)]
 
 
-def sort_cards(hand: Iterable[Any], *_: object, **__: object) -> list[Any]:
+def sort_cards(hand: Iterable[Any], *_: object, rules: Rules = _HANDOUT, **__: object) -> list[Any]:
     """Sort in place and return the result too, since a caller may count on either."""
     cards = hand if isinstance(hand, list) else list(hand)
-    cards.sort(key=lambda card: identify(card).suit.value)
+    order = rules.sort(faces(cards))
+    cards.sort(key=lambda card: order.index(identify(card)))
     return cards
 
 
 def print_cards(hand: Iterable[Any], *_: object, **__: object) -> None:
     for card in hand:
-        print(identify(card), points_of(card))
+        print(f"{identify(card)!s:<18}{points_of(card):>4}")
 
 
-def first_player(hands: Any) -> int:
-    hands = hands.values() if isinstance(hands, dict) else hands
-    return [TWO_OF_CLUBS in map(identify, hand) for hand in hands].index(True) + 1
+def first_player(hands: Any, *_: object, rules: Rules = _HANDOUT, **__: object) -> int:
+    return [rules.lead in faces(hand) for hand in as_hands(hands) or hands].index(True) + 1
+
+
+def _class_to_mend(bench: CardBench, name: str) -> Any:
+    """The student's class or, if that cannot be changed, an empty one in its place."""
+    own = bench.lookup(name)
+    is_usable = isinstance(own, type) and own.__dictoffset__ and not issubclass(own, tuple | Enum)
+    if not is_usable or is_from_the_kit(own):
+        bench.substitute(name, own := type(name, (), {"__module__": "__main__"}))
+    return own
+
+
+def _set_methods(owner: type, **methods: object) -> None:
+    for name, method in methods.items():
+        for spelling in (name,) if name.startswith("__") else spellings(name):
+            setattr(owner, spelling, method)
+
+
+def _go_on_past_errors(owner: Any, fault: Fault | None, finish: Callable[..., None]) -> None:
+    """Have a constructor do as much as it can, and then `finish` the object."""
+    own = owner.__init__
+
+    def __init__(self: object, *args: object, **keywords: object) -> None:
+        if not isinstance(fault, Runaway):
+            with suppress(Exception):
+                own(self, *args, **keywords)
+        finish(self, *args, **keywords)
+
+    is_about_points = finish is _store_suit_and_value and fault and not fault.culprits
+    owner.__init__ = wraps(own)(__init__) if is_about_points else __init__
+
+
+def _store_suit_and_value(card: object, *args: object, **keywords: object) -> None:
+    suit, value, *_ = *args, *keywords.values(), None, None
+    if isinstance(value, Enum) and not isinstance(suit, Enum):
+        suit, value = value, suit
+    with suppress(AttributeError):  # a named tuple has them already
+        object.__setattr__(card, "suit", suit)
+        object.__setattr__(card, "value", value)
+
+
+def _field_by_another_name(card: Any, name: str) -> Any:
+    if name != "value" and not name.startswith("__") and VALUE_NAME.search(name):
+        return card.value
+    raise AttributeError(f"'CardType' object has no attribute {name!r}")
+
+
+def _card_name(card: object) -> str:
+    return repr(identify(card))
+
+
+def _is_the_same_card(card: object, other: object) -> bool:
+    return type(other) is type(card) and identify(card) == identify(other)
+
+
+def _card_hash(card: object) -> int:
+    return hash(identify(card))
+
+
+def _suit_enum(own: Any) -> Any:
+    """Four distinct suits. They have the task's names, and any of the student's spellings too."""
+    members: dict[str, Any] = dict(own.__members__) if isinstance(own, EnumType) else {}
+    start = min((each.value for each in members.values() if type(each.value) is int), default=1)
+    numbers = {suit.name: suit.value - 1 + start for suit in CardSuitType}
+    numbers |= {
+        name: numbers[SUITS[name.upper()].name] for name in members if name.upper() in SUITS
+    }
+    base: Any = IntEnum if members and issubclass(own, int) else Enum
+    return base("CardSuitType", numbers, module=__name__)
+
+
+def _points(rules: Rules, *arguments: Any) -> int:
+    """The right points, given a card or else a suit and a value."""
+    suits = [each for each in arguments if isinstance(each, Enum)]
+    with suppress(NotACard, ValueError, KeyError, StopIteration):
+        if not suits:
+            return rules.points[identify(arguments[-1])]
+        value = next(each for each in arguments if type(each) is int)
+        return rules.points[CardType(SUITS[suits[0].name.upper()], value)]
+    return 0
+
+
+def _guessed_attributes(deck_class: type) -> dict[str, Any]:
+    """What a broken __init__ would have set, going by the names in the class's methods."""
+    attributes: dict[str, Any] = {}
+    for name, method in vars(deck_class).items():
+        for step in dis.get_instructions(method) if inspect.isfunction(method) else ():
+            is_attribute = step.opname in ("LOAD_ATTR", "STORE_ATTR")
+            if is_attribute and re.fullmatch(r"_*(card|deck)(s|_list)?", step.argval):
+                attributes[step.argval] = []
+            elif step.opname == "STORE_ATTR" and name == "__init__":
+                attributes[step.argval] = DECK_SIZE
+    return attributes
+
+
+def _deal_card(deck: object) -> Any:
+    *cards, top = stored(deck)
+    setattr(deck, list_name(deck) or "", cards)
+    for field, number in fields_of(deck).items():
+        if type(number) is int and number == len(cards) + 1:
+            setattr(deck, field, len(cards))
+    return top
+
+
+def _get_size(deck: object) -> int:
+    return len(stored(deck))
+
+
+def _is_empty(deck: object) -> bool:
+    return not stored(deck)

@@ -1,117 +1,134 @@
-"""Grade a whole class, on every core."""
+"""Grade a whole class by a rubric, on every core."""
 
 import os
-import re
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from pathlib import Path
 
 from tqdm import tqdm
 
-from cardlib.grading.feedback import feedback_page, page_names
+from cardlib.grading.feedback import feedback, page
 from cardlib.grading.files import open_files
 from cardlib.grading.gradebook import Gradebook, Row
-from cardlib.grading.job import Outcome
-from cardlib.grading.roster import Student, Upload, find_students
-from cardlib.grading.submission import read_submission
+from cardlib.grading.hand_marks import read_hand_marks
+from cardlib.grading.job import ENDINGS
+from cardlib.grading.marking import mark
+from cardlib.grading.results import Results, earlier_results
+from cardlib.grading.returning import PACKERS
+from cardlib.grading.roster import Survey, find_students
+from cardlib.grading.sheet import Sheet
 from cardlib.grading.supervisor import INTERRUPTED, Supervisor
+from cardlib.harness.report import tidy
+from cardlib.harness.rubric import Rubric
 
-# Room for a student who hands in every lesson too. More is probably a whole section's folder.
-MOST_UPLOADS = 25
 
-
-def grade(path: str | Path, out: str | Path, *, progress: bool = True) -> Gradebook:
-    """Mark a zip, a folder or one file, and write out/grades.csv and out/feedback.
-
-    This runs students' code with your permissions: it is not a security sandbox.
-    In a script, call it under `if __name__ == "__main__":`.
-    """
-    path, out = Path(path), Path(out)
+def grade_class(
+    path: Path,
+    out: Path,
+    rubric: Rubric,
+    adjust: Sequence[Path] = (),
+    sheet: Path | None = None,
+    column: str | None = None,
+    progress: bool = False,
+) -> Gradebook:
     if out.is_file():
         raise ValueError(f"{out} is a file; the results need a folder")
-    if (out / "grades.csv").exists() or (out / "feedback").exists():
-        raise ValueError(f"{out} already holds results: choose another folder, or move them")
     if out.resolve() == path.resolve():
         raise ValueError("the results need a folder of their own, apart from the submissions")
+    earlier = earlier_results(out)
+    # With files of hand marks, nothing typed into grades.csv can be the only copy.
+    if earlier and not (adjust and out / "grades.csv" in earlier):
+        raise ValueError(f"{out} already holds results: choose another folder, or move them")
+    if column and not sheet:
+        raise ValueError("--column names a column of the sheet, so it needs --sheet")
     with open_files(path) as files:
-        students = find_students(files)
+        survey, supervisor = Survey(rubric), Supervisor(rubric)
+        layout, students, nobodys = find_students(files, survey)
         if not students:
             raise ValueError(f"{path} holds no submissions")
-        (out / "feedback").mkdir(parents=True)
-        pages = [out / "feedback" / name for name in page_names(students)]
-        rows = _grade_all(students, pages, progress)
-    gradebook = Gradebook(rows)
-    gradebook.write_csv(out / "grades.csv")
+        hands = read_hand_marks(adjust, students, rubric)
+        export = Sheet(sheet, column, students) if sheet else None
+        waiting = zip(students, hands, strict=True)
+        rows = [Row.of(who, who.uploads[0], INTERRUPTED, hand, rubric) for who, hand in waiting]
+        gradebook = Gradebook(rows, rubric, layout)
+        gradebook.sections["Taken to be nobody's:"] = [str(file.path) for file in nobodys[:10]]
+        results, pack = Results(out, gradebook), PACKERS.get(layout, lambda *_: None)
+
+        def grade_student(at: int) -> None:
+            upload, outcome, submission, answers, doubts = mark(
+                students[at], supervisor, survey, rubric
+            )
+            if outcome is not INTERRUPTED:
+                row = Row.of(students[at], upload, outcome, hands[at], rubric)
+                row.doubts[:0] = doubts
+                marks = feedback(row, outcome, hands[at], rubric)
+                html = page(row, marks, submission.reflection, answers)
+                results.save(at, row, html, answers, pack(row, marks, html))
+
+        with _stopping_on_a_signal(supervisor.stop):
+            try:
+                try:
+                    _for_each(grade_student, len(students), supervisor.stop, progress)
+                finally:
+                    results.finish(is_whole=not supervisor.stop.is_set())
+                if export and not gradebook.interrupted:
+                    _fill(export, gradebook, results, rubric)
+            except OSError as error:
+                raise OSError(
+                    f"grading stopped ({error}); grades.csv in {out} holds the marks that were done"
+                ) from error
     return gradebook
 
 
-def _grade_all(students: list[Student], pages: list[Path], progress: bool) -> list[Row]:
-    supervisor = Supervisor()
+def _fill(sheet: Sheet, gradebook: Gradebook, results: Results, rubric: Rubric) -> None:
+    rows = gradebook.rows
+    shares = [
+        None if r.score is None or r.still_to_mark else r.score / rubric.max_score for r in rows
+    ]
+    content, filled = sheet.filled(shares)
+    results.write("import.csv", content)
+    gradebook.sections |= {
+        "Handed in nothing that matches, so left as they were:": sheet.absent,
+        "Matched nobody in the sheet:": sheet.unmatched,
+        "import.csv:": [
+            f"{filled} marks in {sheet.title}, out of {tidy(sheet.maximum)}. "
+            f"Left out for want of a whole mark: {shares.count(None)}."
+        ],
+    }
+
+
+def _for_each(
+    work: Callable[[int], None], count: int, stop: threading.Event, progress: bool
+) -> None:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     with (
-        tqdm(total=len(students), desc="Grading", unit=" student", disable=not progress) as bar,
+        tqdm(total=count, desc="Grading", unit=" student", disable=not progress) as bar,
         ThreadPoolExecutor(cores) as pool,
     ):
-        futures = [
-            pool.submit(_grade_student, supervisor, student, page)
-            for student, page in zip(students, pages, strict=True)
-        ]
-        waiting = set(futures)
+        waiting = set(futures := [pool.submit(work, at) for at in range(count)])
         while waiting:
-            try:
-                # Windows notices Ctrl-C only between waits.
-                finished, waiting = wait(waiting, timeout=0.2)
-                bar.update(0 if supervisor.stop.is_set() else len(finished))
-            except KeyboardInterrupt:
-                supervisor.stop.set()
-    return [future.result() for future in futures]
+            # Windows notices Ctrl-C only between waits.
+            finished, waiting = wait(waiting, timeout=0.2, return_when="FIRST_EXCEPTION")
+            if any(future.exception() for future in finished):
+                stop.set()
+            bar.update(0 if stop.is_set() else len(finished))
+    for future in futures:
+        future.result()
 
 
-def _grade_student(supervisor: Supervisor, student: Student, page: Path) -> Row:
-    code = [upload for upload in student.uploads if upload.file.is_code]
-    chosen, reflection, notes = (code or student.uploads)[0], "", []
-    if not code:
-        sent = ", ".join(upload.name for upload in student.uploads[:5])
-        outcome = Outcome("unreadable", f"There is no .ipynb or .py file, only {sent}.")
-    elif len(code) > MOST_UPLOADS:
-        outcome = Outcome("unreadable", f"{len(code)} files is over the limit of {MOST_UPLOADS}.")
-    else:
-        tries = [(upload, *_grade_file(supervisor, upload, code)) for upload in code]
-        # A zero must not hide a file that could not be marked. Ties go to the latest.
-        chosen, outcome, reflection = max(tries, key=lambda t: (t[1].score or 0, not t[1].results))
-        if len(tries) > 1:
-            marks = ", ".join(
-                f"{upload.name} ({tried.score if tried.results else tried.status})"
-                for upload, tried, _ in tries
-            )
-            notes.append(f"The highest mark of {len(tries)} files counts. Latest first: {marks}.")
-        if any(tried is INTERRUPTED for _, tried, _ in tries):
-            outcome = INTERRUPTED
-    row = Row.of(student, chosen, outcome, notes)
-    if outcome is not INTERRUPTED:
-        page.write_text(feedback_page(row, outcome, reflection), "utf-8", errors="replace")
-    return row
-
-
-def _grade_file(supervisor: Supervisor, upload: Upload, code: list[Upload]) -> tuple[Outcome, str]:
-    if supervisor.stop.is_set():
-        return INTERRUPTED, ""
+@contextmanager
+def _stopping_on_a_signal(stop: threading.Event) -> Iterator[None]:
+    signals = (
+        [signal.SIGINT, *ENDINGS] if threading.current_thread() is threading.main_thread() else []
+    )
+    # Under nohup, a closed terminal is to be ignored.
+    heeded = [each for each in signals if signal.getsignal(each) != signal.SIG_IGN]
+    earlier = {each: signal.signal(each, lambda *_: stop.set()) for each in heeded}
     try:
-        submission = read_submission(upload.file)
-    except ValueError as reason:
-        return Outcome("unreadable", f"{upload.name} cannot be read: {reason}."), ""
-    try:
-        return supervisor.run(submission.cells, _modules(code)), submission.reflection
-    except (OSError, EOFError) as error:
-        return Outcome("crashed", f"Its process could not be started ({error})."), ""
-
-
-def _modules(code: list[Upload]) -> dict[str, bytes]:
-    """The latest of each file that the student's program could import."""
-    modules = {}
-    for upload in reversed(code):
-        if re.fullmatch(r"\w+\.py", upload.name):
-            try:
-                modules[upload.name] = upload.file.read()
-            except ValueError:
-                continue  # its own try reports it
-    return modules
+        yield
+    finally:
+        for each, handler in earlier.items():
+            signal.signal(each, handler or signal.SIG_DFL)

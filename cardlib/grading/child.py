@@ -3,6 +3,7 @@
 import mmap
 import multiprocessing
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -14,13 +15,12 @@ from typing import Any, NoReturn
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from cardlib import checks, widgets
-from cardlib.checks import Report, check
-from cardlib.grading.cells import CellRunner, StartAgain
-from cardlib.grading.job import MEMORY_BYTES, MOST_ACCIDENTS, WRITTEN_BYTES, Job, Outcome
-from cardlib.learner.guard import Guard
+from cardlib.grading.job import ENDINGS, MEMORY_BYTES, MOST_ACCIDENTS, WRITTEN_BYTES, Job, Outcome
+from cardlib.grading.running import Runner, StartAgain
+from cardlib.harness.judging import judge
+from cardlib.harness.rubric import Rubric
 
-_STARTS_A_PROGRAM = ("system", "exec", "spawn", "posix_spawn", "fork", "startfile")
+_STARTS_A_PROGRAM = ("exec", "spawn", "posix_spawn", "fork", "startfile")
 
 
 class _InertShell(InteractiveShell):
@@ -29,37 +29,44 @@ class _InertShell(InteractiveShell):
     def _do_nothing(self, *_: object, **__: object) -> Any:
         return None
 
-    run_line_magic = run_cell_magic = system = getoutput = ask_exit = _do_nothing
+    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
+        """This is `x = %time f()`: a magic that is a whole statement never gets here."""
+        caller = sys._getframe(1)
+        return eval(line, caller.f_globals, caller.f_locals) if magic_name == "time" else None
+
+    run_cell_magic = system = getoutput = ask_exit = _do_nothing
     init_magics = init_alias = init_completer = init_virtualenv = _do_nothing  # slow, and unused
 
 
 def run(job: Job, parent: Connection) -> None:
-    """Send the place of each statement as it starts, None as checking starts, then an Outcome.
+    """Send each statement's number as it starts, None as a check starts, and then its Outcome.
 
-    A text in place of the Outcome says that the latest statement has to be left out.
+    A text says that the latest statement has to be left out, and True that we have finished.
     """
+    rubric: Rubric = pickle.loads(job.rubric)
     _confine(job)
     shell = _InertShell.instance(
         config=Config({"HistoryManager": {"enabled": False}}), ipython_dir=job.folder
     )
-    # Our own check comes at the end, so the notebook's would only cost time.
-    vars(checks)["check"] = lambda *_, **__: Report([])
-    vars(widgets)["shuffle_tester"] = lambda *_, **__: None
+    runner = Runner(job, rubric, shell.user_ns, parent.send)
     try:
-        with Guard([shell.user_ns], job.statement_seconds) as guard:
-            runner = CellRunner(shell.user_ns, guard, job.skipped, parent.send)
-            for index, cell in enumerate(job.cells):
-                runner.run(index, cell)
+        for _ in runner.hand_ins():
+            parent.send(None)
+            report = judge(shell.user_ns, rubric)
+            doubts = list(rubric.doubts(job.submission.source, shell.user_ns, report))
+            parent.send(
+                Outcome("graded", "", report.results, runner.accidents[:MOST_ACCIDENTS], doubts)
+            )
+            if report.passed:
+                break
     except StartAgain as reason:
         parent.send(str(reason))
-    else:
-        parent.send(None)
-        report = check(shell.user_ns)
-        parent.send(Outcome("graded", "", report._results, runner.accidents[:MOST_ACCIDENTS]))
+    parent.send(True)
 
 
 def _confine(job: Job) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then stops us
+    for ending in (signal.SIGINT, *ENDINGS):  # these are for the parent, which then stops us
+        signal.signal(ending, signal.SIG_IGN)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     os.chdir(job.folder)
     sys.path.append(job.folder)
@@ -89,7 +96,7 @@ def _refuse(*_: object, **__: object) -> NoReturn:
     raise PermissionError("other programs are not started during grading")
 
 
-def _leave_with_parent(leave: Any = os._exit) -> None:  # Guard replaces os._exit later
+def _leave_with_parent(leave: Any = os._exit) -> None:  # a Guard replaces os._exit later
     if parent := multiprocessing.parent_process():
         parent.join()
         leave(1)

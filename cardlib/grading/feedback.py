@@ -1,15 +1,13 @@
-"""A student's page of feedback. It needs no other file, and runs no script."""
+"""A student's feedback. As a page, it needs no other file and runs no script."""
 
-import re
-from collections.abc import Iterator
 from html import escape
-from itertools import count
 
-from cardlib.checks import Report
-from cardlib.drawing import prose
 from cardlib.grading.gradebook import Row
+from cardlib.grading.hand_marks import ADJUSTMENT, HandMarks
 from cardlib.grading.job import Outcome
-from cardlib.grading.roster import Student
+from cardlib.harness.markup import Picture, caption, code, stack
+from cardlib.harness.report import Report
+from cardlib.harness.rubric import Rubric
 
 _HEAD = """<!doctype html>
 <html lang="en">
@@ -17,42 +15,74 @@ _HEAD = """<!doctype html>
 <meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <style>
-:root { color-scheme: light dark }
+:root { color-scheme: light dark; -webkit-print-color-adjust: exact; print-color-adjust: exact }
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 780px; margin: 2em auto; padding: 0 1em }
-h2 { margin-top: 1.6em }
-code, pre { background: #8882; border-radius: 4px; padding: 1px 4px }
-pre, blockquote { white-space: pre-wrap; overflow-wrap: anywhere; margin: 0; padding: 8px 12px }
-blockquote { border-left: 3px solid #888 }
+body { overflow-wrap: anywhere }
+h2 { break-after: avoid }
+code { background: #8882; border-radius: 4px; padding: 1px 4px }
 </style>
 """
-_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+_BOX = "background:#8882;border-radius:4px;padding:8px 12px"
 
 
-def page_names(students: list[Student]) -> Iterator[str]:
-    """A different file name for each student, even where the disk ignores letter case."""
-    taken = set()
-    for student in students:
-        words = dict.fromkeys(filter(None, (student.name[:50], student.id[:20])))
-        stem = re.sub(r"[^\w \-]", "_", "_".join(words)).strip() or "student"
-        stem += "_" * bool(_RESERVED_ON_WINDOWS.fullmatch(stem))
-        names = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
-        name = next(name for name in names if name.casefold() not in taken)
-        taken.add(name.casefold())
-        yield f"{name}.html"
-
-
-def feedback_page(row: Row, outcome: Outcome, reflection: str) -> str:
-    student = escape(row.student)
-    page = [f"{_HEAD}<title>Feedback for {student}</title>", f"<h1>{student}</h1>"]
-    page.append(f"<p><code>{escape(row.file)}</code> {escape(row.note)}</p>")
-    if outcome.results:
-        page.append(Report(outcome.results)._repr_html_())
-    else:
-        page.append("<p><b>This has no mark yet.</b> Please talk to your instructor.</p>")
+def report_of(outcome: Outcome) -> Picture:
+    """The checker's report with every reason open, and the code that did not run."""
+    if not outcome.results:
+        return caption("The checker could not mark this.")
+    report = Report(outcome.results).picture(all_open=True)
     if outcome.accidents:
-        page.append("<h2>Code that did not run</h2><p>We went on past each of these.</p>")
-    for cell, code, what in outcome.accidents:
-        page.append(f"<p><b>{escape(cell)}.</b> {prose(what)}</p><pre>{escape(code)}</pre>")
-    page.append("<h2>Your reflection</h2>")
-    page.append(f"<blockquote>{escape(reflection) or 'None was found.'}</blockquote>")
-    return "\n".join(page) + "\n</html>\n"
+        report += _heading("Code that did not run") + caption("We went on past each of these.")
+    for accident in outcome.accidents:
+        report += caption(f"{accident.cell}. {accident.what}") + code(accident.code).inside(_BOX)
+    return report
+
+
+def feedback(row: Row, outcome: Outcome, hand: HandMarks, rubric: Rubric) -> Picture:
+    """The marks and their reasons. The row's note is left out, since it can name classmates."""
+    most = {**rubric.marks, **rubric.by_hand}
+    if row.score is None:
+        top = _heading("This has no mark yet") + caption("Please talk to your instructor.")
+    elif hand.marks or rubric.by_hand:
+        so_far = " so far" if row.still_to_mark else ""
+        top = _heading(f"Your mark{so_far}: {row.score} of {rubric.max_score}")
+    else:
+        top = Picture()
+    lines = []
+    for part in (*most, ADJUSTMENT, ""):
+        title = rubric.parts[part].title if part in rubric.marks else part.capitalize() or "Comment"
+        said = [comment for about, comment in hand.comments if about == part]
+        if part in row.still_to_mark:
+            said.insert(0, f"still to be marked, out of {most[part]}.")
+        elif part == ADJUSTMENT and part in hand.marks:
+            said.insert(0, f"{hand.marks[part]:+}.")
+        elif part in hand.marks:
+            instead = (
+                f", in place of the checker's {outcome.marks[part]}"
+                if part in outcome.marks
+                else ""
+            )
+            said.insert(0, f"{hand.marks[part]} of {most[part]}{instead}.")
+        if said:
+            lines.append(caption(f"{title}: {' '.join(said)}").inside("white-space:pre-wrap"))
+    if lines:
+        top += stack(lines) + _heading("The checker's report")
+    return top + report_of(outcome)
+
+
+def page(row: Row, marks: Picture, reflection: str, answers: str) -> str:
+    student = escape(row.student.name)
+    late = " Late." if row.upload.is_late else ""
+    body = marks + _heading("Your reflection")
+    body += caption(reflection or "None was found.").inside(f"white-space:pre-wrap;{_BOX}")
+    if answers:
+        body += _heading("Your code") + Picture(
+            f'<pre style="white-space:pre-wrap;font-size:13px;{_BOX}">{escape(answers)}</pre>'
+        )
+    return (
+        f'{_HEAD}<title>Feedback for {student}</title>\n<h1 dir="auto">{student}</h1>\n'
+        f"<p><code>{escape(row.upload.name)}</code>{late}</p>\n{body.html}\n</html>\n"
+    )
+
+
+def _heading(text: str) -> Picture:
+    return Picture(f"<h2>{escape(text)}</h2>", f"\n{text}")

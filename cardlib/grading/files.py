@@ -52,7 +52,7 @@ def open_files(path: Path) -> Iterator[list[File]]:
         with archive:
             yield _without_litter(_zip_files(archive))
     else:
-        yield [_disk_file(path.resolve(), path.name)]
+        yield [disk_file(path.resolve(), path.name)]
 
 
 def _zip_files(archive: ZipFile) -> Iterator[File]:
@@ -72,7 +72,7 @@ def _folder_files(root: Path) -> Iterator[File]:
         folders[:] = [name for name in folders if not _is_skipped(Path(folder, name))]
         for name in names:
             path = Path(folder, name)
-            file = _disk_file(path, path.relative_to(root).as_posix())
+            file = disk_file(path, path.relative_to(root).as_posix())
             is_inside = path.is_file() and path.resolve().is_relative_to(root.resolve())
             yield file if is_inside else file._replace(open=_refuse_link)
 
@@ -82,7 +82,7 @@ def _is_skipped(folder: Path) -> bool:
     return folder.name.startswith(".") or holds_results or (folder / "pyvenv.cfg").exists()
 
 
-def _disk_file(path: Path, name: str) -> File:
+def disk_file(path: Path, name: str) -> File:
     facts = path.lstat()
     return File(_normal(name), facts.st_size, localtime(facts.st_mtime), lambda: path.open("rb"))
 

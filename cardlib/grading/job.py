@@ -1,10 +1,12 @@
 """The limits on one submission, and what passes to and from its process."""
 
+import signal
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cardlib.checks.report import Result
-from cardlib.grading.submission import Cell
+from cardlib.grading.submission import Submission
+from cardlib.harness.faults import CheckerError
+from cardlib.harness.report import Report, Result
 
 # Processor time for one statement of a cell: until one has overrun, and after that.
 STATEMENT_SECONDS, LATER_STATEMENT_SECONDS = 5.0, 1.0
@@ -12,15 +14,17 @@ SUBMISSION_SECONDS = 60.0
 MEMORY_BYTES = 2_000_000_000
 WRITTEN_BYTES = 50_000_000
 MOST_ACCIDENTS = 50
-
-Place = tuple[int, int]  # a cell's index, and a statement's within it
+# Besides Ctrl-C, what ends a run: `kill`, a closed terminal, and Windows's Ctrl-Break.
+ENDINGS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
 
 
 class Job(NamedTuple):
-    cells: list[Cell]
+    submission: Submission
+    # Pickled by value, since an instructor's own judge may be in no module.
+    rubric: bytes
     folder: str
-    # Statements that ran away on an earlier try, each with what happened.
-    skipped: dict[Place, str]
+    # Statements that ran away on an earlier try, by their numbers, each with what happened.
+    skipped: dict[int, str]
     statement_seconds: float
     seconds: float
 
@@ -29,6 +33,8 @@ class Accident(NamedTuple):
     cell: str
     code: str
     what: str
+    # The names that it would have set. "*" is any.
+    names: frozenset[str]
 
 
 class Outcome(NamedTuple):
@@ -36,7 +42,14 @@ class Outcome(NamedTuple):
     reason: str = ""
     results: Sequence[Result] = ()
     accidents: Sequence[Accident] = ()
+    # The rubric's own reasons for a person to look.
+    doubts: Sequence[str] = ()
 
     @property
-    def score(self) -> int | None:
-        return sum(result.earned for result in self.results) if self.results else None
+    def marks(self) -> dict[str, float]:
+        """For each part that could be judged."""
+        return {r.part: r.earned for r in self.results if r.status != CheckerError.status}
+
+    @property
+    def score(self) -> float:
+        return Report(self.results).score

@@ -1,18 +1,26 @@
-"""Read one handed-in file: its cells of code, and the written reflection."""
+"""Read one handed-in file, and tell what kind of file it is without running it."""
 
 import ast
 import json
 import re
+from enum import Enum, auto
 from importlib.util import decode_source
 from typing import Any, NamedTuple
 
 from cardlib.grading.files import File
+from cardlib.harness.origin import is_blank, statements
+from cardlib.harness.report import TOTAL
+from cardlib.harness.rubric import Rubric
 
 SCRIPT = "The script"
-_REFLECTION = re.compile(r"^#+ *Reflection *$(.*?)(?=^#+ *Part B|\Z)", re.I | re.M | re.S)
+_REFLECTION = re.compile(
+    r"^#+ *Reflection *$(.*?)(?=^#+ *(?:Part B|Hand in)|\Z)", re.I | re.M | re.S
+)
 _PROMPT = re.compile(r"This is read, but not marked\..*|YOUR ANSWER HERE")
 # A script's top-level statement, with its decorators and whatever is indented under it.
 _BLOCK = re.compile(r"(?:@.*\n)*.*\n(?:(?:[ \t#)\]}].*|(?:else|elif|except|finally)\b.*)?\n)*")
+_DEFINES = re.compile(r"^[ \t]*(?:def|class) +(\w+)|^(\w+) *=(?! *cardlib\.)", re.MULTILINE)
+_IMPORTS = re.compile(r"^\s*(?:from|import|%run(?: -\w)*) +([\w, ]+)|'run', '(\w+)", re.MULTILINE)
 
 
 class Cell(NamedTuple):
@@ -20,9 +28,62 @@ class Cell(NamedTuple):
     source: str
 
 
+class Kind(Enum):
+    STARTED = auto()
+    NOT_STARTED = auto()
+    LESSON = auto()
+    UNREADABLE = auto()
+    NOT_CODE = auto()
+
+
 class Submission(NamedTuple):
     cells: list[Cell]
     reflection: str = ""
+    # The text cells.
+    prose: str = ""
+    # The highest total that a check left in the notebook's outputs.
+    saved_total: float = 0
+
+    @property
+    def source(self) -> str:
+        return "\n".join(cell.source for cell in self.cells)
+
+    @property
+    def imports(self) -> set[str]:
+        return set(re.findall(r"\w+", " ".join(map("".join, _IMPORTS.findall(self.source)))))
+
+    def kind(self, rubric: Rubric) -> Kind:
+        written = {name for cell in self.cells for name in written_names(cell.source)}
+        answers = written & rubric.names if rubric.names else written
+        # A lesson defines a few of the same names, but somebody may also work in one.
+        if rubric.lesson.search(self.source) and len(answers) < 4:
+            return Kind.LESSON
+        return Kind.STARTED if answers else Kind.NOT_STARTED
+
+    def answers(self, rubric: Rubric) -> str:
+        """The code, without the statements that only show things, and with magics as comments."""
+        cells = []
+        for cell in self.cells:
+            source = re.sub(r"(?m)^([%!])", r"# \1", re.sub(r"\r\n?", "\n", cell.source))
+            lines = source.split("\n")
+            for node in reversed(statements(source) or []):
+                if only_shows(node, rubric):
+                    del lines[node.lineno - 1 : node.end_lineno]
+            if statements(source := "\n".join(lines).strip("\n")) != []:
+                cells.append(source)
+        return "\n\n\n".join(cells) + "\n"
+
+
+def only_shows(node: ast.stmt, rubric: Rubric) -> bool:
+    return isinstance(node, ast.Expr | ast.Assign) and bool(
+        rubric.showing.search(ast.unparse(node))
+    )
+
+
+def written_names(source: str) -> set[str]:
+    """The names that some code, which need not be valid, gives something more than a stub."""
+    blanks = {getattr(node, "name", "") for node in statements(source) or [] if is_blank(node)}
+    return set(map("".join, _DEFINES.findall(source))) - blanks
 
 
 def read_submission(file: File) -> Submission:
@@ -38,38 +99,52 @@ def read_submission(file: File) -> Submission:
         raise ValueError("it is not UTF-8 text") from None
     except (ValueError, RecursionError) as error:
         raise ValueError(f"it is damaged, or not a notebook ({error})") from None
+    if isinstance(notebook, dict) and notebook.get("nbformat") in (1, 2, 3):
+        raise ValueError(
+            f"it is a version {notebook['nbformat']} notebook: JupyterLab can save it as version 4"
+        )
     if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
         raise ValueError("it is JSON, but not a notebook with cells")
-    cells = [cell for cell in notebook["cells"] if isinstance(cell, dict)]
+    cells = _dictionaries(notebook["cells"])
     code = [
-        Cell(f"Cell {number}", _source(cell))
+        Cell(f"Cell {number}", _text(cell.get("source")))
         for number, cell in enumerate(cells, start=1)
         if cell.get("cell_type") == "code"
     ]
-    return Submission(code, _reflection(cells))
+    prose = "\n\n".join(_text(c.get("source")) for c in cells if c.get("cell_type") != "code")
+    return Submission(code, _reflection(prose, cells), prose, _saved_total(cells))
 
 
-def _source(cell: dict[str, Any]) -> str:
-    source = cell.get("source")
-    return "".join(map(str, source)) if isinstance(source, list | str) else ""
+def _dictionaries(items: object) -> list[dict[str, Any]]:
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
 
 
-def _reflection(cells: list[dict[str, Any]]) -> str:
+def _text(lines: object) -> str:
+    return "".join(map(str, lines)) if isinstance(lines, list | str) else ""
+
+
+def _reflection(prose: str, cells: list[dict[str, Any]]) -> str:
     """What stands under the heading or, if the heading has gone, in the cell meant for it."""
-    prose = "\n\n".join(_source(cell) for cell in cells if cell.get("cell_type") != "code")
     written = _PROMPT.sub("", "".join(_REFLECTION.findall(prose)[:1])).strip()
-    meant = "\n\n".join(_source(cell) for cell in cells if cell.get("id") == "reflection")
+    meant = "\n\n".join(_text(c.get("source")) for c in cells if c.get("id") == "reflection")
     return written or _PROMPT.sub("", meant).strip()
+
+
+def _saved_total(cells: list[dict[str, Any]]) -> float:
+    outputs = [output for cell in cells for output in _dictionaries(cell.get("outputs"))]
+    outputs += _dictionaries([output.get("data") for output in outputs])
+    texts = [
+        _text(output.get(key)) for output in outputs for key in ("text/plain", "text", "evalue")
+    ]
+    return max((float(total) for text in texts for total in TOTAL.findall(text)), default=0)
 
 
 def _script_cells(text: str) -> list[Cell]:
     """One cell if the script parses. If not, its blocks, so that a slip spoils only its own."""
-    try:
-        ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        cells, line = [], 1
-        for block in _BLOCK.findall(text + "\n"):
-            cells.append(Cell(f"The block at line {line}", block))
-            line += block.count("\n")
-        return cells
-    return [Cell(SCRIPT, text)]
+    if statements(text) is not None:
+        return [Cell(SCRIPT, text)]
+    cells, line = [], 1
+    for block in _BLOCK.findall(text + "\n"):
+        cells.append(Cell(f"The block at line {line}", block))
+        line += block.count("\n")
+    return cells

@@ -3,17 +3,21 @@
 import multiprocessing
 import sys
 import threading
-import time
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from cardlib.grading import job as limits
-from cardlib.grading.job import Job, Outcome, Place
-from cardlib.grading.submission import Cell
+import cloudpickle
+import psutil
 
-# A fork of a server that has already imported pandas and IPython starts in milliseconds.
+from cardlib.grading import job as limits
+from cardlib.grading.job import Job, Outcome
+from cardlib.grading.submission import Submission
+from cardlib.harness.limits import TICK, Allowance
+from cardlib.harness.rubric import Rubric
+
+# A fork of a server that has already imported IPython starts in milliseconds.
 # Windows has no fork, and macOS's system libraries do not survive one.
 START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
 INTERRUPTED = Outcome("interrupted", "Grading was stopped before this file was finished.")
@@ -22,69 +26,115 @@ INTERRUPTED = Outcome("interrupted", "Grading was stopped before this file was f
 class Supervisor:
     """Several threads may call run() at once. Setting `stop` ends them all."""
 
-    def __init__(self) -> None:
+    def __init__(self, rubric: Rubric) -> None:
         self.stop = threading.Event()
+        try:
+            self._rubric = cloudpickle.dumps(rubric)
+        except Exception as error:
+            raise ValueError(f"the rubric cannot be sent to another process: {error}") from None
         self._context: Any = multiprocessing.get_context(START_METHOD)
         if START_METHOD == "forkserver":
-            self._context.set_forkserver_preload(["cardlib.grading.child"])
+            self._context.set_forkserver_preload(["cardlib.grading.child", "cloudpickle"])
         # Starting one process also reaps the others, which races with another thread's join().
         self._lock = threading.Lock()
 
-    def run(self, cells: list[Cell], modules: dict[str, bytes]) -> Outcome:
+    def run(self, submission: Submission, modules: dict[str, bytes]) -> Outcome:
         """`modules` are the student's other .py files, which the cells may import."""
-        deadline = time.monotonic() + limits.SUBMISSION_SECONDS
-        skipped: dict[Place, str] = {}
+        skipped: dict[int, str] = {}
+        meter = _Meter()
+        graded: list[Outcome] = []
         while not self.stop.is_set():
             seconds = limits.LATER_STATEMENT_SECONDS if skipped else limits.STATEMENT_SECONDS
             with TemporaryDirectory(prefix="cardlib-", ignore_cleanup_errors=True) as folder:
                 for name, content in modules.items():
                     with suppress(OSError):
                         Path(folder, name).write_bytes(content)
-                job = Job(cells, folder, skipped, seconds, limits.SUBMISSION_SECONDS)
-                outcome, place = self._try(job, deadline)
-            if place is None:
-                return INTERRUPTED if self.stop.is_set() and not outcome.results else outcome
-            skipped[place] = outcome.reason
+                job = Job(
+                    submission, self._rubric, folder, skipped, seconds, limits.SUBMISSION_SECONDS
+                )
+                mishap, statement = self._try(job, meter, graded)
+            # The signal that ends the run may have reached the process first.
+            if mishap and self.stop.wait(0.2):
+                break
+            if mishap and statement is not None:
+                skipped[statement] = mishap.reason
+            elif graded:  # code below the hand-in cell can raise a mark, but never lower it
+                return max(graded, key=lambda outcome: outcome.score)
+            else:
+                return mishap or INTERRUPTED
         return INTERRUPTED
 
-    def _try(self, job: Job, deadline: float) -> tuple[Outcome, Place | None]:
-        """The outcome and, if one statement is to blame for it, that statement's place."""
+    def _try(
+        self, job: Job, meter: "_Meter", graded: list[Outcome]
+    ) -> tuple[Outcome | None, int | None]:
+        """Add to `graded`. Returns any mishap and, if one statement is to blame, its number."""
         receiver, sender = self._context.Pipe(duplex=False)
         process = self._context.Process(target=_enter, args=(job, sender), daemon=True)
         with receiver:
             with self._lock, sender:
                 process.start()
             try:
-                return self._listen(receiver, job, deadline)
+                meter.follow(process.pid)
+                return self._listen(receiver, job, meter, graded)
             finally:
                 with self._lock:
                     process.kill()
                     process.join()
                     process.close()
 
-    def _listen(self, receiver: Any, job: Job, deadline: float) -> tuple[Outcome, Place | None]:
-        place, since = None, time.monotonic()
+    def _listen(
+        self, receiver: Any, job: Job, meter: "_Meter", graded: list[Outcome]
+    ) -> tuple[Outcome | None, int | None]:
+        # The process stops its own loops. This is for one stuck inside a single operation.
+        stuck = Allowance(2 * job.statement_seconds + 2, 2 * job.statement_seconds + 2, meter.read)
+        statement = None
         while not self.stop.is_set():
-            if time.monotonic() > deadline:
-                return Outcome("timeout", f"It was still running after {job.seconds:g} s."), None
-            # The process stops its own loops. This is for one stuck inside a single operation.
-            if place and time.monotonic() - since > 2 * job.statement_seconds + 2:
-                return Outcome("timeout", "It ran for too long, so it was stopped."), place
             try:
-                if not receiver.poll(0.05):
+                if not receiver.poll(TICK):
+                    if meter.whole.is_spent():
+                        return Outcome(
+                            "timeout", f"It was still running after {job.seconds:g} s."
+                        ), None
+                    if statement is not None and stuck.is_spent():
+                        return Outcome(
+                            "timeout", "It ran for too long, so it was stopped."
+                        ), statement
                     continue
                 message = receiver.recv()
             except (EOFError, OSError):
-                return Outcome("crashed", "It made Python itself stop."), place
-            if isinstance(message, Outcome):
-                return message, None
+                return Outcome("crashed", "It made Python itself stop."), statement
+            if message is True:
+                return None, None
             if isinstance(message, str):
-                return Outcome("timeout", message), place
-            place, since = message, time.monotonic()
+                return Outcome("timeout", message), statement
+            if isinstance(message, Outcome):
+                graded.append(message)
+            else:
+                statement = message
+                stuck.renew()
         return INTERRUPTED, None
 
 
+class _Meter:
+    """The processor time of one submission, over all its tries. A busy machine adds none."""
+
+    def __init__(self) -> None:
+        self._earlier = self._latest = 0.0
+        self._process: psutil.Process | None = None
+        self.whole = Allowance(limits.SUBMISSION_SECONDS, limits.SUBMISSION_SECONDS, self.read)
+
+    def follow(self, pid: int) -> None:
+        self._earlier, self._latest, self._process = self._earlier + self._latest, 0.0, None
+        with suppress(psutil.Error):
+            self._process = psutil.Process(pid)
+
+    def read(self) -> float:
+        with suppress(psutil.Error):
+            self._latest = sum(self._process.cpu_times()[:2]) if self._process else 0.0
+        return self._earlier + self._latest
+
+
 def _enter(job: Job, parent: Any) -> None:
-    from cardlib.grading import child  # only the child needs IPython and pandas
+    from cardlib.grading import child  # only the child needs IPython
 
     child.run(job, parent)

@@ -1,1 +1,1 @@
-"""Working with a learner's own code, which may be unusual, unfinished or broken."""
+"""Reads a card or a deck, whoever wrote its class."""

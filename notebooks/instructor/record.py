@@ -15,6 +15,8 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 from nbgrader import preprocessors
 
+from cardlib.checks.course import Course
+from cardlib.checks.handout import fill_in
 from cardlib.checks.parts import PARTS
 
 NOTEBOOKS = Path(__file__).resolve().parents[1]
@@ -55,18 +57,12 @@ def _in_a_file(frame: str) -> bool:
 
 
 def apply_rubric(solved: NotebookNode) -> None:
-    """Copy the marks in PARTS to the rubric's table and to nbgrader's metadata."""
-    cells = {c.metadata.get("nbgrader", {}).get("grade_id", c.id): c for c in solved.cells}
-    checks = [name.removeprefix("check_") for name in cells if name.startswith("check_")]
+    """Copy the marks and rules in PARTS to the assignment's text and to nbgrader's metadata."""
+    ids = [cell.metadata.get("nbgrader", {}).get("grade_id", "") for cell in solved.cells]
+    checks = [name.removeprefix("check_") for name in ids if name.startswith("check_")]
     if unmatched := set(checks) ^ set(PARTS):
         raise ValueError(f"these need both a row in PARTS and a check cell: {sorted(unmatched)}")
-    rows = [f"| {PARTS[name].title} | {PARTS[name].marks} |" for name in checks]
-    total = f"| **Total** | **{sum(part.marks for part in PARTS.values())}** |"
-    cells["rubric"].source = "\n".join(
-        ["## Marks\n", "| Part | Marks |", "|:--|--:|", *rows, total]
-    )
-    for name, part in PARTS.items():
-        cells[f"check_{name}"].metadata.nbgrader.points = part.marks
+    fill_in(solved.cells, Course({}), keep_comments=True)
 
 
 def derive(solved: NotebookNode) -> NotebookNode:

@@ -9,7 +9,8 @@ from numbers import Real
 from typing import Any
 
 from cardlib.deck import FRESH_ORDER, VALUES, CardSuitType, CardType
-from cardlib.learner.faults import NotACard, describe
+from cardlib.harness.calls import describe
+from cardlib.learner.faults import NotACard
 
 SUITS = {suit.name + plural: suit for suit in CardSuitType for plural in ("", "S")}
 _CARDS = {
@@ -63,12 +64,11 @@ def build_card(card_class: type) -> Callable[[object, int, int], Any]:
 
 def field_names(card: object) -> tuple[str, str]:
     """The names under which this card keeps its suit and its value."""
-    fields = fields_of(card)
-    suits = ["suit"] * hasattr(card, "suit") + [name for name in fields if _is_suit(fields[name])]
-    others = [name for name in fields if name not in suits and not POINTS_NAME.search(name)]
-    numbers = [name for name in others if isinstance(fields[name], Real | Enum)]
+    fields = {n: getattr(card, n, None) for n in _attributes(card) if not POINTS_NAME.search(n)}
+    suits = ["suit"] if hasattr(card, "suit") else [n for n in fields if _is_suit(fields[n])]
+    numbers = [n for n in fields if n not in suits and isinstance(fields[n], Real | Enum)]
     values = [name for name in numbers if VALUE_NAME.search(name)]
-    values += ["value"] * hasattr(card, "value") + numbers
+    values += ["value"] if hasattr(card, "value") else numbers
     if isinstance(card, type | Enum) or not suits or not values:
         raise NotACard(f"{describe(card)}, not a card with a `suit` and a `value`")
     return suits[0], values[0]
@@ -76,10 +76,10 @@ def field_names(card: object) -> tuple[str, str]:
 
 def points_name(card: object) -> str | None:
     """The name of the attribute, property or method that gives this card's points."""
+    if hasattr(type(card), "points") or "points" in _attributes(card):
+        return "points"
     fields = fields_of(card)
     names = [name for name in (*fields, *dir(type(card))) if POINTS_NAME.search(name)]
-    if "points" in names:
-        return "points"
     spare = [name for name in fields if name not in field_names(card)]
     names = [name for name in names if not name.isupper()]
     return next(iter(names + [name for name in spare if type(fields[name]) is int]), None)
@@ -100,9 +100,7 @@ def points_of(card: object) -> int:
 
 def fields_of(thing: Any) -> dict[str, Any]:
     """An object's data, whether it is a plain object, has slots or is a named tuple."""
-    names = [*getattr(thing, "__dict__", ()), *getattr(type(thing), "_fields", ())]
-    names += getattr(type(thing), "__slots__", ())
-    return {name: getattr(thing, name) for name in names if hasattr(thing, name)}
+    return {name: getattr(thing, name) for name in _attributes(thing) if hasattr(thing, name)}
 
 
 def difference(found: Iterable[CardType], wanted: Iterable[CardType] = FRESH_ORDER) -> str:
@@ -114,6 +112,11 @@ def difference(found: Iterable[CardType], wanted: Iterable[CardType] = FRESH_ORD
             more = f" and {len(cards) - 4} more" if len(cards) > 4 else ""
             remarks.append(f"{label}: {', '.join(map(str, cards[:4]))}{more}.")
     return " ".join(remarks)
+
+
+def _attributes(thing: object) -> list[str]:
+    declared = [*getattr(type(thing), "_fields", ()), *getattr(type(thing), "__slots__", ())]
+    return [*getattr(thing, "__dict__", ()), *declared]
 
 
 def _is_suit(thing: object) -> bool:

@@ -1,18 +1,20 @@
 """Drive a deck, whoever wrote its class."""
 
-import dis
 import inspect
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import lru_cache
-from types import CodeType
 from typing import Any
 
 from cardlib.deck import DECK_SIZE, CardType
-from cardlib.learner.cards import fields_of, identify
-from cardlib.learner.faults import Fault, NotACard, NotStarted
-from cardlib.learner.guard import Guard
+from cardlib.hands import PLAYERS
+from cardlib.harness.calls import Call
+from cardlib.harness.faults import Fault, NotStarted
+from cardlib.harness.guard import Guard
+from cardlib.harness.origin import is_stub
+from cardlib.learner.any_card import fields_of, identify
+from cardlib.learner.faults import NotACard
 
 METHODS = ("shuffle_card", "deal_card", "get_size", "is_empty")
 
@@ -25,21 +27,6 @@ def spellings(name: str) -> tuple[str, ...]:
     return name, name.title().replace("_", "")
 
 
-def is_stub(thing: object) -> bool:
-    """True for a function whose body is only `pass`, `...` or a docstring."""
-    code = getattr(thing, "__code__", None)
-    return isinstance(code, CodeType) and _does_nothing(code)
-
-
-@lru_cache
-def _does_nothing(code: CodeType) -> bool:
-    return all(
-        step.opname in ("RESUME", "NOP", "RETURN_VALUE")
-        or (step.opname.endswith("_CONST") and step.argval is None)
-        for step in dis.get_instructions(code)
-    )
-
-
 def written_name(owner: type, name: str) -> str:
     """The spelling under which the class has this method, with something in its body."""
     present = [spelling for spelling in spellings(name) if hasattr(owner, spelling)]
@@ -48,21 +35,15 @@ def written_name(owner: type, name: str) -> str:
             return spelling
     if present:
         raise NotStarted(f"`{name}` is not written yet.")
-    raise NotStarted(
-        f"`{owner.__name__}` has no `{name}` yet.",
-        "If you wrote it, check its spelling and that it is indented inside the class.",
-    )
+    raise NotStarted(f"`{owner.__name__}` has no method called `{name}`.")
 
 
 def new_deck(guard: Guard, deck_class: type) -> Any:
     constructor = deck_class.__init__  # type: ignore[misc]
     is_bare = constructor is object.__init__ or is_stub(constructor)
-    deck = guard.call(f"{deck_class.__name__}()", deck_class)
+    deck = guard.call(deck_class.__name__, deck_class)
     if is_bare and list_name(deck) is None:
-        raise NotStarted(
-            f"`{deck_class.__name__}` has no working `__init__` yet.",
-            "If you wrote it, check for two underscores on each side.",
-        )
+        raise NotStarted(f"`{deck_class.__name__}` has no written method called `__init__`.")
     return deck
 
 
@@ -70,7 +51,7 @@ def use(guard: Guard, deck: object, name: str, **keywords: object) -> Any:
     """Call one of the deck's methods."""
     spelling = written_name(type(deck), name)
     if isinstance(getattr(type(deck), spelling), property):
-        return guard.call(spelling, getattr, deck, spelling)
+        return guard.call(spelling, lambda: getattr(deck, spelling))
     return guard.call(spelling, getattr(deck, spelling), **keywords)
 
 
@@ -79,19 +60,18 @@ def takes_seed(deck: object) -> bool:
     return callable(shuffle) and "seed" in inspect.signature(shuffle).parameters
 
 
-def deal_all(guard: Guard, deck: object) -> list[Any]:
-    """Call deal_card 52 times."""
+def deal_all(guard: Guard, deck: object, size: int = DECK_SIZE) -> list[Any]:
     spelling = written_name(type(deck), "deal_card")
     deal = getattr(deck, spelling)
-    return list(guard.call(spelling, lambda: [deal() for _ in range(DECK_SIZE)]))
+    return list(guard.call(spelling, lambda: [deal() for _ in range(size)]))
 
 
-def identify_all(things: Iterable[object], source: str, cause: str = "") -> list[CardType]:
+def identify_all(things: Iterable[object], source: str, call: Call | None = None) -> list[CardType]:
     """Identify cards. `source` begins the sentence that describes one that is not a card."""
     try:
-        return [identify(thing) for thing in things]
+        return list(map(identify, things))
     except NotACard as what:
-        raise Fault(f"{source} {what}.", cause) from None
+        raise Fault(f"{source} {what}.", call=call) from None
 
 
 def list_name(deck: object) -> str | None:
@@ -117,6 +97,17 @@ def stored_faces(deck: object) -> list[CardType]:
     with suppress(NotACard):
         return list(map(identify, stored(deck)))
     return []
+
+
+def as_hands(table: Any) -> list[Any] | None:
+    """The four hands, whether they come in a list, a tuple or a dictionary."""
+    hands = list(table.values()) if isinstance(table, dict) else table
+    is_a_table = _is_list(hands) and len(hands) == PLAYERS and all(map(_is_list, hands))
+    return list(hands) if is_a_table else None
+
+
+def _is_list(thing: object) -> bool:
+    return isinstance(thing, Collection) and not hasattr(thing, "suit")
 
 
 def _holds_cards(items: Any) -> bool:

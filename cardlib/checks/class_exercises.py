@@ -1,0 +1,209 @@
+"""The exercises that write, mend or test a class."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from enum import EnumType
+from functools import partial
+from typing import Any
+
+from cardlib.checks.card_bench import CardBench
+from cardlib.checks.step2_contracts import missing_from, read_notes
+from cardlib.checks.step8_test_deck import judge_a_test
+from cardlib.deck import FRESH_ORDER, CardSuitType, CardType
+from cardlib.harness.calls import describe, same
+from cardlib.harness.faults import Crash, Fault, NotStarted
+from cardlib.harness.origin import is_stub
+from cardlib.harness.rubric import Judge
+from cardlib.learner.any_card import difference, fields_of
+from cardlib.learner.any_deck import deal_all, identify_all, stored, use, written_name
+
+_FIVE = [CardType(CardSuitType.SPADE, value) for value in range(2, 7)]
+_SEATS = {"NORTH": 1, "EAST": 2, "SOUTH": 3, "WEST": 4}
+_QUESTIONS = ("get_size", "is_empty")
+
+
+class _Pile:
+    """What a pile should do."""
+
+    def __init__(self, cards: Sequence[object]) -> None:
+        self.cards, self.count = list(cards), len(cards)
+
+    def get_size(self) -> int:
+        return self.count
+
+    def is_empty(self) -> bool:
+        return self.count == 0
+
+    def deal_card(self) -> object:
+        if self.count == 0:
+            raise IndexError("the pile is empty")
+        self.count -= 1
+        return self.cards[self.count]
+
+    def put_back(self) -> None:
+        if self.count == len(self.cards):
+            raise IndexError("no card has been dealt")
+        self.count += 1
+
+    def __repr__(self) -> str:
+        return f"<one of our piles, whose get_size() is {self.count}>"
+
+
+def _seat(bench: CardBench) -> None:
+    if not isinstance(seats := bench.find("Seat"), EnumType):
+        raise Fault("`Seat` is an ordinary class, not an Enum.")
+    members: dict[str, Any] = dict(seats.__members__)
+    if not members and not getattr(seats, "__annotations__", None):
+        raise NotStarted("`Seat` has no members yet.")
+    if (numbers := {name: member.value for name, member in members.items()}) != _SEATS:
+        raise Fault(f"The members of `Seat` are `{numbers}`.", expected=_SEATS)
+
+
+def _play(bench: CardBench) -> None:
+    if not hasattr(play_class := bench.find("Play"), "__dataclass_fields__"):
+        raise Fault("`Play` is not a dataclass.")
+    if not (fields := list(play_class.__dataclass_fields__)):
+        raise NotStarted("`Play` has no fields yet.")
+    if fields != ["seat", "card"]:
+        raise Fault(f"The fields of `Play` are `{fields}`.", expected=["seat", "card"])
+    home = getattr(getattr(vars(play_class).get("points"), "fget", None), "__globals__", None)
+    if home is None:
+        raise Fault("`Play` has no property called `points`.")
+    seat = next(iter(home.get("Seat", [])), None)
+    for card in FRESH_ORDER:
+        play = bench.call("Play", play_class, seat, card)
+        if not same(bench.call("play.points", lambda play: play.points, play), card.points):
+            raise Fault(
+                "`points` is wrong for this play.", call=bench.guard.latest, expected=card.points
+            )
+    with suppress(Crash):
+        bench.call("setattr", setattr, play, "card", None)
+        raise Fault("We could change a play's `card`, so `Play` is not frozen.")
+
+
+def _new_pile(bench: CardBench, name: str, cards: list[CardType]) -> Any:
+    constructor = (pile_class := bench.find(name)).__init__
+    if constructor is object.__init__ or is_stub(constructor):
+        raise NotStarted(f"`{name}` has no written method called `__init__`.")
+    return bench.call(name, pile_class, cards)
+
+
+def _constructor(bench: CardBench) -> None:
+    for size in (5, 3):
+        pile, call = _new_pile(bench, "Pile", given := _FIVE[:size]), bench.guard.latest
+        fields = {name.lstrip("_"): value for name, value in fields_of(pile).items()}
+        for name, wanted in (("cards", _FIVE[:size]), ("count", size)):
+            if name not in fields:
+                raise Fault(f"The new pile has no attribute `{name}`.", call=call)
+            if not same(fields[name], wanted):
+                raise Fault(f"The new pile's `{name}` is wrong.", call=call, expected=wanted)
+        if fields["cards"] is given:
+            raise Fault(
+                "The pile keeps the very list that it was given, and not a copy.", call=call
+            )
+
+
+def _behaves(name: str, script: Sequence[str], bench: CardBench) -> None:
+    """Call these methods in turn, and ask both questions before each and at the end."""
+    for size in (3, 5):
+        given = _FIVE[:size]
+        pile, right, first = _new_pile(bench, name, given), _Pile(given), bench.guard.latest
+        steps = [*(each for method in script for each in (*_QUESTIONS, method)), *_QUESTIONS]
+        for method in steps:
+            written_name(type(pile), method)
+        for done, method in enumerate(steps):
+            earlier = ", ".join(f"`{step}()`" for step in steps[2:done:3]) or "no other change"
+            opening = f"We made a pile of {size} cards. After {earlier}, `{method}()`"
+            wanted = _outcome(getattr(right, method))
+            try:
+                got = use(bench.guard, pile, method)
+            except Crash as crash:
+                if wanted is IndexError and isinstance(crash.__cause__, IndexError):
+                    continue
+                crash.since = first
+                raise
+            if wanted is IndexError:
+                saw = f"{opening} did not raise `IndexError`."
+                raise Fault(saw, call=bench.guard.latest, since=first)
+            if wanted is not None and not same(got, wanted):
+                saw = f"{opening} gave the wrong answer."
+                raise Fault(saw, call=bench.guard.latest, since=first, expected=wanted)
+        if given != _FIVE[:size]:
+            raise Fault("The list that we made the pile from has changed.", call=first)
+
+
+def _outcome(method: Callable[[], object]) -> object:
+    try:
+        return method()
+    except IndexError:
+        return IndexError
+
+
+def _contract(bench: CardBench) -> None:
+    pile_class = bench.find("Pile")
+    notes = read_notes(getattr(pile_class, written_name(pile_class, "deal_card")))
+    if not notes.strip():
+        raise NotStarted("`deal_card` has no docstring yet.")
+    if missing := missing_from(notes):
+        raise Fault(f"The docstring of `deal_card` has no {' and no '.join(missing)}.")
+    _behaves("Pile", ["deal_card"] * 4, bench)
+
+
+def _shuffle(bench: CardBench) -> None:
+    orders = set()
+    for _ in range(2_000):  # enough to meet all 120 orders
+        use(bench.guard, pile := _new_pile(bench, "Pile", _FIVE.copy()), "shuffle_card")
+        call, cards = bench.guard.latest, stored(pile)
+        if wrong := difference(identify_all(cards, "The pile holds", call), _FIVE):
+            saw = f"`shuffle_card` changed which cards are in a pile of five. {wrong}"
+            raise Fault(saw, call=call, picture=bench.show(cards).html)
+        orders.add(tuple(map(id, deal_all(bench.guard, pile, len(_FIVE)))))
+    if len(orders) < 120:
+        raise Fault(
+            f"Five cards have 120 orders, but 2,000 shuffles gave {len(orders)}.", call=call
+        )
+
+
+def _put_back(bench: CardBench) -> None:
+    _behaves("Pile", ["deal_card", "put_back", "put_back", "deal_card"], bench)
+    if public := [name for name in fields_of(_new_pile(bench, "Pile", _FIVE[:])) if name[0] != "_"]:
+        raise Fault(f"`put_back` works, but the attribute `{public[0]}` is not marked as private.")
+
+
+def _shrinking(bench: CardBench) -> None:
+    _behaves("ShrinkingPile", ["deal_card"] * 4, bench)
+    use(bench.guard, pile := _new_pile(bench, "ShrinkingPile", _FIVE.copy()), "deal_card")
+    if len(cards := stored(pile)) != len(_FIVE) - 1:
+        saw = f"After one deal from five cards, the pile holds {describe(cards)}: it must shrink."
+        raise Fault(saw, call=bench.guard.latest)
+
+
+def _test_deal_card(bench: CardBench) -> None:
+    def pile_class(deal: Callable[[Any], object]) -> type:
+        return type("OurPile", (_Pile,), {"deal_card": deal, "__module__": __name__})
+
+    def lowers_by(step: int, pile: _Pile) -> object:
+        card = _Pile.deal_card(pile)
+        pile.count += 1 - step
+        return card
+
+    faulty = {
+        "does not lower its count": pile_class(lambda pile: lowers_by(0, pile)),
+        "lowers its count by 2": pile_class(lambda pile: lowers_by(2, pile)),
+        "returns the bottom card": pile_class(lambda pile: (lowers_by(1, pile), pile.cards[0])[1]),
+        "returns `None`": pile_class(lambda pile: (lowers_by(1, pile), None)[1]),
+    }
+    judge_a_test(bench, "test_deal_card", [pile_class(_Pile.deal_card)], faulty)
+
+
+CLASS_EXERCISES: dict[str, Judge] = {
+    "Seat": _seat,
+    "Play": _play,
+    "Pile: constructor": _constructor,
+    "Pile: methods": partial(_behaves, "Pile", ["deal_card"] * 3),
+    "Pile: contract": _contract,
+    "test_deal_card": _test_deal_card,
+    "Pile: shuffle": _shuffle,
+    "Pile: put_back": _put_back,
+    "ShrinkingPile": _shrinking,
+}

@@ -1,0 +1,273 @@
+"""The exercises that ask for a function: the calls to try, the right rule and some wrong ones."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise, zip_longest
+from typing import Any
+
+from cardlib.checks.card_bench import CardBench, faces
+from cardlib.checks.step5_print import tokens
+from cardlib.deck import FRESH_ORDER, CardClass, CardSuitType, CardType, suit_name, value_name
+from cardlib.hands import deal_hands, first_player, sort_cards
+from cardlib.harness.bench import WrongRules, established
+from cardlib.harness.evidence import excerpt
+from cardlib.harness.faults import Fault
+from cardlib.harness.markup import code
+from cardlib.harness.rubric import Judge
+from cardlib.learner.any_card import identify
+from cardlib.steps import seeded_hands
+from cardlib.views import deal_frame
+
+_TABLE = seeded_hands(7)
+_HANDS = [(hand,) for hand in (_TABLE[0][:3], *_TABLE, list(FRESH_ORDER[:13]))]
+_FIVE = list(FRESH_ORDER[:5])
+FUNCTION_EXERCISES: dict[str, Judge] = {}
+
+
+def _exercise(
+    inputs: Iterable[Sequence[Any]], wrong: WrongRules | None = None
+) -> Callable[[Callable[..., Any]], None]:
+    """Declare an exercise that changes nothing, by writing its right answer."""
+
+    def declare(right: Callable[..., Any]) -> None:
+        name = right.__name__
+
+        def judge(bench: CardBench) -> None:
+            def read(result: object, *_: object) -> object:
+                if (call := bench.guard.latest).changed:
+                    raise Fault(f"`{name}` changed the list that it was given.", call=call)
+                return result
+
+            bench.compare(name, inputs, right, wrong, read)
+
+        FUNCTION_EXERCISES[name] = judge
+
+    return declare
+
+
+def _judged(judge: Judge) -> None:
+    """Declare an exercise by writing its judge."""
+    FUNCTION_EXERCISES[judge.__name__] = judge
+
+
+@_judged
+def is_red(bench: CardBench) -> None:
+    # Lesson 01 has suits and cards of the student's own, which never equal the library's.
+    home = getattr(bench.find("is_red"), "__globals__", {})
+    suits, card_class = home.get("CardSuitType", CardSuitType), home.get("CardType", CardType)
+    cards = [[card_class(suit, value)] for suit in suits for value in (2, 12)]
+
+    def one_of(*names: str) -> Callable[[Any], bool]:
+        return lambda card: identify(card).suit.name in names
+
+    wrong = {
+        "It says `False` for every card.": lambda _: False,
+        "It says `True` for every card.": lambda _: True,
+        "Only Hearts are red for it.": one_of("HEART"),
+        "Only Diamonds are red for it.": one_of("DIAMOND"),
+    }
+    bench.compare("is_red", cards, one_of("DIAMOND", "HEART"), wrong)
+
+
+@_exercise([(card,) for card in FRESH_ORDER])
+def card_code(card: CardType) -> str:
+    return value_name(card.value)[: 1 + (card.value == 10)] + card.suit.name[0]
+
+
+def _suit(suit: Any) -> list[CardType]:
+    return [card for card in FRESH_ORDER if card.suit is suit]
+
+
+@_exercise(
+    [(suit,) for suit in CardSuitType],
+    {
+        "It stops before the Ace.": lambda suit: _suit(suit)[:-1],
+        "It returns as soon as it has one card.": lambda suit: _suit(suit)[:1],
+    },
+)
+def build_suit(suit: CardSuitType) -> list[CardType]:
+    return _suit(suit)
+
+
+@_exercise(
+    [(_FIVE, 3), (_FIVE, 5), (_FIVE, 1)], {"It ignores `count`.": lambda cards, _: cards[-1]}
+)
+def peek(cards: list[CardType], count: int) -> CardType:
+    return cards[count - 1]
+
+
+@_judged
+def swap(bench: CardBench) -> None:
+    def moved(cards: list[CardType], sources: dict[int, int]) -> list[CardType]:
+        return [cards[sources.get(slot, slot)] for slot in range(len(cards))]
+
+    bench.compare(
+        "swap",
+        [(_FIVE[:3], 0, 2), (_FIVE, 3, 1), (_FIVE, 2, 2)],
+        lambda cards, i, j: moved(cards, {i: j, j: i}),
+        {
+            "The list that it is given never changes.": lambda cards, *_: cards,
+            "Slot `j` never gets the card from slot `i`.": lambda cards, i, j: moved(cards, {i: j}),
+            "Slot `i` never gets the card from slot `j`.": lambda cards, i, j: moved(cards, {j: i}),
+        },
+        read=lambda _, cards, *__: cards,
+    )
+
+
+@_exercise(
+    [
+        (_FIVE, [_FIVE[int(slot)] for slot in order])
+        for order in ("02134", "12340", "01234", "43210")
+    ],
+    {"It looks at the first slot only.": lambda before, after: int(before[0] == after[0])},
+)
+def count_unmoved(before: list[CardType], after: list[CardType]) -> int:
+    return sum(old == new for old, new in zip(before, after, strict=True))
+
+
+@_exercise(
+    [(turn,) for turn in range(52)], {"It counts the players from 0.": lambda turn: turn % 4}
+)
+def player_for(turn: int) -> int:
+    return turn % 4 + 1
+
+
+@_exercise(
+    _HANDS,
+    {
+        "It adds up the values, and not the points.": lambda hand: sum(c.value for c in hand),
+        "It counts the first card only.": lambda hand: hand[0].points,
+    },
+)
+def hand_points(hand: list[CardType]) -> int:
+    return sum(card.points for card in hand)
+
+
+@_exercise(
+    _HANDS,
+    {
+        "The fewest points come first.": lambda hand: sorted(hand, key=lambda card: card.points),
+        "No card moves.": lambda hand: hand,
+    },
+)
+def sort_by_points(hand: list[CardType]) -> list[CardType]:
+    return sorted(hand, key=lambda card: -card.points)
+
+
+@_exercise(
+    [(_TABLE, card) for card in FRESH_ORDER],
+    {"It counts the players from 0.": lambda hands, card: [card in h for h in hands].index(True)},
+)
+def holder(hands: list[list[CardType]], card: CardType) -> int:
+    return [card in hand for hand in hands].index(True) + 1
+
+
+@_exercise(
+    [([0, 1, 2, 3],), ([2, 3, 0, 1],), ([3, 2, 0, 1],), ([1, 3, 0, 2],), ([4, 3, 2, 0, 1],)],
+    {
+        "It counts rising pairs only.": lambda order: sum(b - a == 1 for a, b in pairwise(order)),
+        "It counts falling pairs only.": lambda order: sum(a - b == 1 for a, b in pairwise(order)),
+    },
+)
+def neighbours_together(order: list[int]) -> int:
+    return sum(abs(left - right) == 1 for left, right in pairwise(order))
+
+
+def _suit_counts(hand: list[CardType]) -> list[int]:
+    return [sum(card.suit is suit for card in hand) for suit in CardSuitType]
+
+
+@_exercise(
+    _HANDS[1:],
+    {
+        "It leaves the four counts unsorted.": _suit_counts,
+        "It puts the smallest first.": lambda hand: sorted(_suit_counts(hand)),
+        "It leaves out a suit with no cards.": (
+            lambda hand: sorted(Counter(card.suit for card in hand).values(), reverse=True)
+        ),
+    },
+)
+def pattern(hand: list[CardType]) -> list[int]:
+    return sorted(_suit_counts(hand), reverse=True)
+
+
+@_judged
+def heart_points(bench: CardBench) -> None:
+    def totals(rows: Any) -> Any:
+        return rows.groupby("player")["points"].sum().to_dict()
+
+    def read(result: Any, _: object) -> object:
+        """A Series, a DataFrame or a dictionary will do."""
+        if "player" in (columns := getattr(result, "columns", ())):
+            result = result.set_index("player")
+        result = result["points"] if "points" in columns else result
+        return result.to_dict() if getattr(result, "is_unique", None) is not None else result
+
+    bench.compare(
+        "heart_points",
+        [[deal_frame(seeded_hands(seed))] for seed in (7, 1, 42)],
+        lambda deal: totals(deal[deal["suit"] == "Heart"]),
+        {"It adds up every suit.": totals, "It keeps no rows at all.": lambda _: {}},
+        read,
+    )
+
+
+def _lines(hand: Iterable[CardType]) -> list[str]:
+    rows = [(suit_name(card.suit), value_name(card.value), card.points) for card in hand]
+    return ["{:<9}{:<7}{:>6}".format(*row) for row in [("Suit", "Value", "Points"), *rows]]
+
+
+def _compare_printing(
+    bench: CardBench, name: str, inputs: Any, right: Callable[..., list[str]], wrong: WrongRules
+) -> list[str]:
+    """Compare the words of each line that is not blank. Returns the last call's lines."""
+
+    def words(lines: Iterable[str]) -> list[object]:
+        return [found for line in lines if (found := tokens(line))]
+
+    cases = bench.observe(name, inputs, lambda *_: words(bench.guard.printed.splitlines()))
+    rules = {cause: lambda *a, rule=rule: words(rule(*a)) for cause, rule in wrong.items()}
+    for arguments, _, call in cases:
+        printed = [line for line in call.printed.splitlines() if tokens(line)]
+        for number, (got, wanted) in enumerate(zip_longest(printed, right(*arguments)), start=1):
+            if tokens(got or "") != tokens(wanted or ""):
+                got, wanted = (f"`{line}`" if line else "nothing" for line in (got, wanted))
+                saw = f"As line {number}, blank ones aside, `{name}` printed {got}, not {wanted}."
+                expected = code(excerpt("\n".join(right(*arguments))))
+                raise Fault(saw, established(cases, rules), call=call, expected=expected)
+    return printed
+
+
+@_judged
+def show(bench: CardBench) -> None:
+    wrong = {"It prints the heading alone.": lambda _: _lines([])}
+    printed = _compare_printing(bench, "show", _HANDS[:5], _lines, wrong)
+    if len({len(line.rstrip()) for line in printed}) > 1:
+        raise Fault("The words are right, but the points do not line up.", call=bench.guard.latest)
+
+
+class _SeededDeck(CardClass):
+    def __init__(self, seed: int) -> None:
+        super().__init__()
+        self.seed = seed
+
+    def shuffle_card(self, seed: int | None = None) -> None:
+        super().shuffle_card(self.seed)
+
+
+@_judged
+def main(bench: CardBench) -> None:
+    def lines(hands: list[list[CardType]], order: Any = sort_cards, start: int = 1) -> list[str]:
+        blocks = [[f"Player {n}", *_lines(order(hand))] for n, hand in enumerate(hands, start)]
+        return [
+            *(line for block in blocks for line in block),
+            f"Player {first_player(hands)} leads",
+        ]
+
+    wrong = {
+        "It does not sort the hands.": lambda deck: lines(seeded_hands(deck.seed), faces),
+        "It does not shuffle before it deals.": lambda _: lines(deal_hands(CardClass())),
+        "It counts the players from 0.": lambda deck: lines(seeded_hands(deck.seed), start=0),
+    }
+    decks = [[_SeededDeck(seed)] for seed in (7, 1, 42)]
+    _compare_printing(bench, "main", decks, lambda deck: lines(seeded_hands(deck.seed)), wrong)

@@ -1,0 +1,125 @@
+"""The copies of the notebooks that a student is given."""
+
+import json
+import os
+import re
+from itertools import count, pairwise
+from pathlib import Path
+from typing import Any
+
+from cardlib.checks.course import Course
+from cardlib.checks.parts import PARTS
+from cardlib.checks.wording import passages
+from cardlib.harness.report import tidy
+from cardlib.rules import COURSE_VARIABLE
+
+ASSIGNMENT = "assignment.ipynb"
+# In the assignment's text, what follows from the course stands between two of these comments.
+_PASSAGE = re.compile(r"(<!--(\w+)-->(\n?)).*?(\n?<!--/-->)", re.DOTALL)
+# main() calls these, so a course that drops one supplies it.
+_ROUTINES = ("deal_hands", "sort", "print", "first_player")
+
+Cell = dict[str, Any]
+
+
+def hand_out(folder: Path, course: Course) -> tuple[list[str], list[str]]:
+    """Write the notebooks that are not there yet. Returns their names, and those of the others."""
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"{folder} is a file; the notebooks need a folder")
+    package = Path(__file__).parents[1]
+    # A wheel carries the notebooks inside the package; a checkout has them beside it.
+    home = package if (package / "notebooks").is_dir() else package.parent
+    paths = sorted((home / "notebooks").glob("*.ipynb"))
+    new = [path for path in paths if not os.path.lexists(folder / path.name)]
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in new:
+        notebook = json.loads(path.read_bytes())
+        if path.name == ASSIGNMENT:
+            notebook["cells"] = _adapted(notebook["cells"], course)
+        _hide_predicted_outputs(notebook["cells"])
+        text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+        (folder / path.name).write_bytes(text.encode())
+    return [path.name for path in new], [path.name for path in paths if path not in new]
+
+
+def fill_in(cells: list[Cell], course: Course, keep_comments: bool) -> None:
+    """Write the course's marks and rules into the assignment's cells."""
+    checks = [_grade_id(cell).removeprefix("check_") for cell in cells if _is_a_check(cell)]
+    texts = passages(course.rules) | _course_passages(course, checks)
+
+    def filled(found: re.Match[str]) -> str:
+        text = texts[found[2]]
+        return f"{found[1]}{text}{found[4]}" if keep_comments else text
+
+    for cell in cells:
+        cell["source"] = _PASSAGE.sub(filled, "".join(cell["source"]))
+        if _is_a_check(cell):
+            cell["metadata"]["nbgrader"]["points"] = course.marks[_grade_id(cell)[len("check_") :]]
+
+
+def _adapted(cells: list[Cell], course: Course) -> list[Cell]:
+    # A cell is tagged with the parts that it is there for.
+    kept = {name for name, marks in course.marks.items() if marks}
+    supplied = [name for name in _ROUTINES if name not in kept and "main" in kept]
+    needed = {need for name in kept for need in course.rubric.needs(name)} - set(_ROUTINES)
+
+    def stays(cell: Cell) -> bool:
+        if _is_a_check(cell):
+            return _grade_id(cell).removeprefix("check_") in kept
+        tags = [tag[len("for-") :] for tag in cell["metadata"].get("tags", []) if tag[:4] == "for-"]
+        return not tags or bool(set(tags) & (kept | needed))
+
+    cells, steps = list(filter(stays, cells)), count(1)
+    fill_in(cells, course, keep_comments=False)
+    for cell in cells:
+        cell["source"] = re.sub(r"(?m)^### \d+\.", lambda _: f"### {next(steps)}.", cell["source"])
+        if _grade_id(cell) == "setup" and course.settings:
+            settings = "".join(
+                f"    {key!r}: {value!r},\n" for key, value in course.settings.items()
+            )
+            cell["source"] += (
+                "\n\n# The checks read your course's rules here. Leave this as it is.\n"
+            )
+            cell["source"] += f"{COURSE_VARIABLE} = {{\n{settings}}}"
+            for name in (PARTS[part].defines[0] for part in supplied):
+                cell["source"] += f"\n# Your course gives you {name}, to use in main.\n"
+                cell["source"] += f"{name} = cardlib.checks.given({name!r}, {COURSE_VARIABLE})"
+        cell["metadata"].get("nbgrader", {}).pop("checksum", None)
+        cell["source"] = cell["source"].splitlines(keepends=True)
+    return cells
+
+
+def _course_passages(course: Course, checks: list[str]) -> dict[str, str]:
+    rows = [f"| {PARTS[name].title} | {tidy(course.marks[name])} |" for name in checks]
+    rows += [
+        f"| {_as_text(name)} (marked by hand) | {tidy(n)} |" for name, n in course.by_hand.items()
+    ]
+    total = f"| **Total** | **{course.rubric.max_score}** |"
+    heading = f"# {_as_text(course.title) or 'Assignment: get the table ready'}"
+    if course.due:
+        heading += f"\n\n**Due: {_as_text(course.due)}**"
+    if course.rules != Course({}).rules:
+        heading += (
+            "\n\nThis assignment has **house rules**. Where it differs from the lessons, it wins."
+        )
+    return {"heading": heading, "marks": "\n".join(["| Part | Marks |", "|:--|--:|", *rows, total])}
+
+
+def _hide_predicted_outputs(cells: list[Cell]) -> None:
+    for question, answer in pairwise(cells):
+        if question["cell_type"] == "markdown" and "**Predict" in "".join(question["source"]):
+            answer.update(outputs=[], execution_count=None)
+
+
+def _grade_id(cell: Cell) -> str:
+    return str(cell["metadata"].get("nbgrader", {}).get("grade_id", ""))
+
+
+def _is_a_check(cell: Cell) -> bool:
+    return _grade_id(cell).startswith("check_")
+
+
+def _as_text(text: str) -> str:
+    """An instructor's words, with nothing in them that Markdown would interpret."""
+    text = re.sub(r"[\\`*_\[\]<>&|#~\r\n]", lambda sign: f"&#{ord(sign[0])};", text)
+    return text.replace("$", "<span>&#36;</span>")

@@ -1,0 +1,192 @@
+"""Step 1: the suits, the cards and their points."""
+
+import inspect
+import traceback
+from contextlib import suppress
+from enum import EnumType
+from operator import eq
+from typing import Any
+
+from cardlib.checks import standins
+from cardlib.checks.card_bench import CardBench
+from cardlib.deck import DECK_SIZE, CardSuitType, CardType, _points_for
+from cardlib.harness.bench import Case, established
+from cardlib.harness.crashes import is_deliberate, learner_frames
+from cardlib.harness.faults import Blocked, Borrowed, Crash, Fault, Hazard, NotStarted
+from cardlib.harness.origin import is_stub
+from cardlib.harness.rubric import part
+from cardlib.learner.any_card import (
+    POINTS_NAME,
+    SUITS,
+    identify,
+    points_name,
+    points_of,
+    suit_members,
+)
+from cardlib.learner.faults import NotACard
+
+
+@part("Suits and cards", 6, defines=["CardSuitType", "CardType"], stand_in=standins.mend_cards)
+def cards(bench: CardBench) -> None:
+    """`CardSuitType` is an Enum of DIAMOND, CLUB, HEART and SPADE. `CardType(suit, value)` keeps
+    a suit and a value from 2 to 14.
+    """
+    faults = []
+    for name, judge in (("CardSuitType", _judge_suits), ("CardType", _judge_card_class)):
+        try:
+            judge(bench, bench.find(name))
+        except Fault as fault:
+            faults.append(fault)
+            faults[0].culprits.add(name)
+            standins.mend_cards(bench, faults[0])
+    if faults:
+        raise faults[0]
+    _look_for_hazards(bench)
+
+
+def _judge_suits(_: CardBench, suits: Any) -> None:
+    if not isinstance(suits, EnumType):
+        raise Fault("`CardSuitType` is an ordinary class, not an Enum.")
+    members: dict[str, Any] = dict(suits.__members__)
+    if not members and getattr(suits, "__annotations__", None):
+        raise Fault("`CardSuitType` has no members.", "A member is made with `=`, not `:`.")
+    if not members:
+        raise NotStarted("`CardSuitType` has no suits yet.")
+    distinct = {SUITS.get(member.name.upper()) for member in members.values()}
+    for suit in CardSuitType:
+        if suit not in {SUITS.get(name.upper()) for name in members}:
+            raise Fault(f"`CardSuitType` has {', '.join(members)}, but no {suit.name}.")
+    for name, member in members.items():
+        if SUITS.get(name.upper(), member) not in distinct and member.name != name:
+            raise Fault(
+                f"`CardSuitType` has only {len(suits)} different members.",
+                f"{name} and {member.name} have the same number, so Python treats them as one.",
+            )
+    if len(suits) != len(CardSuitType):
+        raise Fault(f"`CardSuitType` has {len(suits)} members: {', '.join(members)}.")
+
+
+def _judge_card_class(bench: CardBench, card_class: Any) -> None:
+    try:
+        _expect_a_constructor(card_class)
+        for face, card in bench.built_cards().items():
+            made = f"`CardType({face.suit.name}, {face.value})` made"
+            try:
+                if identify(card) != face:
+                    raise Fault(f"{made} the {identify(card)}.")
+            except NotACard as what:
+                raise Fault(f"{made} {what}.") from None
+    except Fault as fault:
+        # The deck may make good cards in a way of its own.
+        if not _is_about_points(fault) and len(bench.deck_cards()) < DECK_SIZE:
+            raise
+
+
+def _expect_a_constructor(card_class: Any) -> None:
+    is_bare = card_class.__init__ is object.__init__ and card_class.__new__ is object.__new__
+    if is_bare and getattr(card_class, "__annotations__", None):
+        raise Fault("`CardType` lists fields, but takes none.", "It has no `@dataclass` above it.")
+    if is_stub(card_class.__init__) or (is_bare and not hasattr(card_class, "suit")):
+        raise NotStarted("`CardType` has no fields, and no written method called `__init__`.")
+
+
+def _is_about_points(fault: Fault) -> bool:
+    """True for a crash on a line that names points, or in a card that lacks nothing else."""
+    error = fault.__cause__
+    if not isinstance(fault, Crash) or not error or is_deliberate(error):
+        return False
+    lines = [f"{frame.name} {frame.line}" for frame in learner_frames(error)]
+    for frame, _ in traceback.walk_tb(error.__traceback__ if lines else None):
+        with suppress(NotACard):
+            if frame.f_code.co_name.endswith("init__") and identify(frame.f_locals.get("self")):
+                return True
+    return bool(lines and POINTS_NAME.search(lines[-1]))
+
+
+def _look_for_hazards(bench: CardBench) -> None:
+    for suit, member in suit_members(bench.lookup("CardSuitType")).items():
+        if suit.name not in type(member).__members__:
+            said = f"Your enum says `{member.name}`, where the task says `{suit.name}`."
+            raise _hazard("CardSuitType", said, "All your code must spell it the same way.")
+        if isinstance(member.value, tuple) and len(member.value) == 1:
+            said = f"The comma after `{member.name}` makes its value a tuple."
+            raise _hazard("CardSuitType", said, "An enum's members need no commas.")
+    with suppress(Crash):
+        first, *_, last = bench.cards()
+        if bench.call("==", eq, first, last) is True:
+            said = (
+                "Your 2 of Diamonds equals your Ace of Spades, so `==` and `in` match wrong cards."
+            )
+            if getattr(first, "__dataclass_fields__", None) != {}:
+                raise _hazard("==", said, "")
+            cause = "`@dataclass` compares the fields listed, and you list none: delete that line."
+            raise _hazard("==", said, cause)
+
+
+def _hazard(culprit: str, saw: str, cause: str) -> Hazard:
+    hazard = Hazard(saw, cause)
+    hazard.culprits.add(culprit)
+    return hazard
+
+
+@part("Points", 7, needs=["cards"], answers=[_points_for], stand_in=standins.mend_points)
+def points(bench: CardBench) -> None:
+    """{points}"""
+    earlier = bench.verdicts.get("cards")
+    is_mended = bool(earlier and "CardType" in earlier.culprits)
+    if is_mended and isinstance(earlier, Borrowed | NotStarted):
+        raise earlier
+    try:
+        cases = _claims(bench)
+    except NotStarted:
+        if is_mended:
+            raise Blocked("This waits until `CardType` can make a card.") from None
+        raise
+    right = bench.rules.points
+    if misses := [case for case in cases if case.outcome != right[case.arguments[0]]]:
+        [face], claim, call = misses[0]
+        others = ", ".join(f"the {case.arguments[0]} scores {case.outcome}" for case in misses[1:3])
+        more = f", and {len(misses) - 3} more are wrong" if len(misses) > 3 else ""
+        wrong = {
+            "No card scores anything.": lambda _: 0,
+            "These are the points of the lessons' game, and not of this assignment's.": (
+                lambda card: card.points
+            ),
+        }
+        raise Fault(
+            f"Your {face} scores {claim}; it should score {right[face]}. "
+            + (f"Also, {others}{more}." if others else "The other cards are right."),
+            established(cases, wrong),
+            call=call,
+        )
+
+
+def _claims(bench: CardBench) -> list[Case]:
+    """Each card's points, whether the card works them out or the deck hands them in."""
+    from_the_deck = _read_points(bench, bench.deck_cards())
+    if len(from_the_deck) == DECK_SIZE:
+        return from_the_deck
+    built = _read_points(bench, bench.built_cards(scored=False))
+    parameters = inspect.signature(bench.lookup("CardType")).parameters
+    if len(parameters) == 2 or any(case.outcome for case in built):
+        return built
+    if from_the_deck:
+        return from_the_deck
+    try:
+        bench.new_deck()
+    except Fault as fault:
+        if _is_about_points(fault):
+            raise
+    raise NotStarted("Your cards are handed their points, and there is no deck yet to do that.")
+
+
+def _read_points(bench: CardBench, cards: dict[CardType, Any]) -> list[Case]:
+    if cards and not any(map(points_name, cards.values())):
+        raise NotStarted("Your cards have no attribute, property or method called `points`.")
+    if is_stub(getattr(getattr(bench.lookup("CardType"), "points", None), "fget", None)):
+        raise NotStarted("`points` is not written yet.")
+    cases = []
+    for face, card in cards.items():
+        claim = bench.call("card.points", points_of, card)
+        cases.append(Case([face], claim, bench.guard.latest))
+    return cases

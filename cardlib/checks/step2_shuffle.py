@@ -1,0 +1,123 @@
+"""Step 2: shuffle_card."""
+
+import threading
+from collections.abc import Hashable
+from typing import Any
+
+from cardlib.charts import draw_heatmap
+from cardlib.checks import standins
+from cardlib.checks.card_bench import CardBench
+from cardlib.deck import DECK_SIZE, CardClass, CardType
+from cardlib.fairness import Order, Tally, repeat
+from cardlib.harness.calls import Call, describe, same
+from cardlib.harness.faults import Advice, Blocked, Fault
+from cardlib.harness.rubric import part
+from cardlib.learner.any_card import difference, fields_of, identify
+from cardlib.learner.any_deck import deal_all, stored, use, written_name
+from cardlib.learner.faults import NotACard
+
+# Enough to show the commonest bias at about twice the score that flags it.
+TRIALS = 1_200
+# A cut keeps all but one of the pairs of neighbours, and one riffle about half of them.
+MOST_NEIGHBOURS_KEPT = 0.78
+
+
+@part(
+    "Shuffling",
+    8,
+    needs=["deal_card"],
+    answers=[CardClass.shuffle_card],
+    stand_in=standins.mend_shuffle,
+)
+def shuffle(bench: CardBench) -> None:
+    """`shuffle_card` puts the deck's own 52 cards in a new random order every time."""
+    written_name(bench.find("CardClass"), "shuffle_card")
+    fresh = _order(bench, bench.new_deck())
+    if not len(set(fresh)) == len(fresh) >= DECK_SIZE / 2:
+        raise Blocked("This waits until we can see the cards of a new deck.")
+    slots = {card: slot for slot, card in enumerate(fresh)}
+    calls: list[Call] = []
+
+    def shuffle_once() -> Order:
+        use(bench.guard, deck := bench.new_deck(), "shuffle_card")
+        calls[1:] = [bench.guard.latest]
+        cards = _order(bench, deck)
+        order = [slots[card] for card in cards if card in slots]
+        if not len(cards) == len(set(order)) == len(fresh):
+            raise _changed_cards(bench, deck, fresh, calls[-1])
+        return order
+
+    _judge_one_deck(bench, fresh)
+    orders = list(repeat(shuffle_once, TRIALS, seconds=2))
+    if (distinct := len({tuple(order) for order in orders})) < 5:
+        threading.Event().wait(1.05)
+        bench.guard.last_seed = None
+        if shuffle_once() not in orders:
+            raise Advice(
+                "Shuffles in the same second give the same order, so this shuffle is biased."
+            )
+        outcome = "the same order" if distinct == 1 else f"one of {distinct} orders"
+        cause = ""
+        if distinct == 1 and (seed := bench.guard.last_seed) is not None:
+            cause = f"Your code sets the seed to {describe(seed)}, and a seed repeats its numbers."
+        raise Fault(f"Every new deck that we shuffled came out in {outcome}.", cause, call=calls[0])
+    tally = Tally(orders)
+    if tally.neighbours_kept > MOST_NEIGHBOURS_KEPT * len(fresh):
+        raise Fault(
+            f"After a shuffle, about {tally.neighbours_kept:.0f} of the 51 pairs of neighbouring "
+            "cards are still together. A real shuffle keeps about 2.",
+            call=calls[0],
+        )
+    if tally.biased:
+        raise Advice(
+            tally.verdict("Your shuffle"),
+            "You keep the marks. Lesson 06 shows where bias comes from, and how to remove it.",
+            picture=draw_heatmap(tally).html,
+        )
+
+
+def _judge_one_deck(bench: CardBench, fresh: list[Hashable]) -> None:
+    """Shuffle one deck several times, for the faults that need no statistics."""
+    deck = bench.new_deck()
+    fields, start, first, has_moved = fields_of(deck), _labels(stored(deck)), None, False
+    for _ in range(5):
+        use(bench.guard, deck, "shuffle_card")
+        call, first = bench.guard.latest, first or bench.guard.latest
+        for name, value in fields_of(deck).items():
+            if value is None and isinstance(fields.get(name), list):
+                raise Fault(f"After `shuffle_card`, the deck's `{name}` is `None`.", call=call)
+        if set(start) == set(fresh) != set(_labels(stored(deck))):
+            if not bench.sound("deck", "deal_card") or set(_order(bench, deck)) != set(fresh):
+                raise _changed_cards(bench, deck, fresh, call)
+            return
+        has_moved = has_moved or _labels(stored(deck)) != start
+    if bench.sound("deck") and not same(size := use(bench.guard, deck, "get_size"), DECK_SIZE):
+        saw = f"We shuffled a new deck five times, and `get_size` then gave {describe(size)}."
+        raise Fault(saw, call=first)
+    if not has_moved and _order(bench, deck) == fresh:
+        raise Fault("After `shuffle_card`, the cards are in the same order as before.", call=first)
+
+
+def _order(bench: CardBench, deck: object) -> list[Hashable]:
+    """The cards as they are dealt, from the bottom up; as they are stored, if dealing is broken."""
+    if bench.sound("deck", "deal_card"):
+        return _labels(deal_all(bench.guard, deck)[::-1])
+    return _labels(stored(deck))
+
+
+def _labels(cards: list[Any]) -> list[Hashable]:
+    try:
+        return list(map(id, map(identify, cards)))  # much quicker to hash than a card
+    except NotACard:  # a deck that is wrong in itself can still be shuffled well
+        return [str(fields_of(card) or card) for card in cards]
+
+
+def _changed_cards(bench: CardBench, deck: object, fresh: list[Hashable], call: Call) -> Fault:
+    cards = stored(deck)
+    try:
+        faces: list[CardType] = [identify(card) for card in cards]
+        detail = difference(faces) if len(fresh) == DECK_SIZE else ""
+    except NotACard as what:
+        detail = f"The deck holds {what}."
+    saw = f"`shuffle_card` changed which cards are in the deck. {detail}".strip()
+    return Fault(saw, call=call, picture=bench.show(cards).html)

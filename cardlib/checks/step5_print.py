@@ -1,0 +1,109 @@
+"""Step 5: print_cards. The judge counts words and numbers, so any layout will do."""
+
+import re
+import unicodedata
+from collections import Counter
+from functools import lru_cache
+
+import cardlib
+from cardlib.checks import standins
+from cardlib.checks.card_bench import CardBench, faces
+from cardlib.deck import FACE_NAMES, JACK, KING, QUEEN, CardSuitType, CardType, suit_name
+from cardlib.harness.faults import Fault
+from cardlib.harness.rubric import part
+from cardlib.learner.any_card import identify, points_of
+from cardlib.learner.faults import NotACard
+from cardlib.views import hand_frame
+
+Token = CardSuitType | int | str
+
+_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_MEANINGS: dict[str, Token] = {"t": 10, "deuce": 2}
+_MEANINGS |= {word: number for number, word in enumerate(_NUMBERS, start=1)}
+_MEANINGS |= {name.lower()[:size]: name for name in FACE_NAMES.values() for size in (1, None)}
+_MEANINGS |= {
+    f"{suit.name.lower()}s"[:size]: suit for suit in CardSuitType for size in (1, 3, 4, -1, None)
+}
+# What the printed text itself establishes.
+_TELLTALES = {
+    r"<(bound|built-in) method": "A method was printed, and not its result: it was not called.",
+    r"\{[a-zA-Z_]\w*[.(\[}]": "Braces were printed as they are. Only an f-string fills them in.",
+}
+
+
+@part(
+    "Printing a hand",
+    6,
+    needs=["sort"],
+    defines=["print_cards"],
+    answers=[cardlib.print_cards, standins.print_cards, hand_frame],
+    stand_in=standins.routine(standins.print_cards),
+)
+def print_cards(bench: CardBench) -> None:
+    """`print_cards(hand)` prints each card's suit, value and points, with names for the suits and
+    for Jack, Queen, King and Ace.
+    """
+    function = bench.find("print_cards")
+    for hand in [hand for table in bench.tables(5) for hand in table]:
+        points = {identify(card): points_of(card) for card in hand}
+        bench.call("print_cards", function, hand)
+        call = bench.guard.latest
+        if not call.printed.strip():
+            raise Fault("`print_cards` printed nothing.", call=call)
+        if not _are_still(hand, points):
+            raise Fault("`print_cards` changed the cards that it was given.", call=call)
+        if found := left_out(call.printed, points):
+            causes = [cause for sign, cause in _TELLTALES.items() if re.search(sign, call.printed)]
+            raise Fault(found[0], causes[0] if causes else found[1], call=call)
+
+
+def left_out(text: str, points: dict[CardType, int]) -> tuple[str, str] | None:
+    """What the text lacks of these cards, and the cause if the text shows it."""
+    found = Counter(tokens(text))
+    for card in points:
+        if not found[card.suit]:
+            return f"The hand has the {card}, but “{suit_name(card.suit)}” is never printed.", ""
+    numbers: Counter[Token] = Counter(card.value for card in points)
+    has_numbers = not numbers - found and not any(found[name] for name in FACE_NAMES.values())
+    for card in points:
+        found[value_token(card)] -= 1
+        if found[value_token(card)] < 0:
+            value, cause = value_token(card), "The face cards are printed as numbers."
+            saw = f"The hand has the {card}, but “{value}” is never printed."
+            if value in tokens(text):
+                saw = f"“{value}” is not printed for all {numbers[card.value]} cards of that value."
+            return saw, cause if has_numbers else ""
+    for card, score in points.items():
+        found[abs(score)] -= 1
+        has_sign = score >= 0 or re.search(rf"([-−–(]|minus)\s*{-score}", text)
+        if score and (found[abs(score)] < 0 or not has_sign):
+            return f"The {card} scores {score}, and “{score}” is not printed often enough.", ""
+    for value in (JACK, QUEEN, KING):
+        if found[FACE_NAMES[value]] > 3 * numbers[value] + 2:
+            return f"“{FACE_NAMES[value]}” is printed more often than the hand holds it.", ""
+    return None
+
+
+def tokens(text: str) -> list[Token]:
+    """The numbers, suits and face names in a text, however spelled; other words as they are."""
+    return [token for line in text.splitlines() for token in _line_tokens(line)]
+
+
+@lru_cache(maxsize=1024)
+def _line_tokens(line: str) -> list[Token]:
+    line = re.sub(r"\x1b\[[\d;]*m", "", line)  # colours
+    line = re.sub(r"[^\0-\x7f]", lambda sign: f" {unicodedata.name(sign[0], '')} ", line).lower()
+    line = re.sub(r"\b([jqkat](?=[dchs]\b)|[dchs](?=[jqkat]\b))", r"\1 ", line)  # QS, SQ
+    words = re.findall(r"\d{1,9}|[a-z]+", line)
+    return [int(word) if word.isdigit() else _MEANINGS.get(word, word) for word in words]
+
+
+def value_token(card: CardType) -> Token:
+    return FACE_NAMES.get(card.value, card.value)
+
+
+def _are_still(hand: list[object], cards: dict[CardType, int]) -> bool:
+    try:
+        return Counter(faces(hand)) == Counter(cards.keys())
+    except NotACard:
+        return False

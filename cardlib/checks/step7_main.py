@@ -1,0 +1,237 @@
+"""Step 7: main(). The judge watches what gets dealt, and compares that with what is printed."""
+
+import random
+from collections import Counter, defaultdict, deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
+
+from cardlib.checks.card_bench import CardBench, faces
+from cardlib.checks.step4_sort import split_suit
+from cardlib.checks.step5_print import Token, tokens, value_token
+from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardSuitType, CardType
+from cardlib.hands import PLAYERS
+from cardlib.harness.calls import Call
+from cardlib.harness.faults import Advice, Fault
+from cardlib.harness.rubric import part
+from cardlib.learner.any_card import identify
+from cardlib.learner.any_deck import as_hands, list_name, stored_faces
+from cardlib.learner.faults import NotACard
+
+# Sorted hands show 16 runs of one suit, and a heading may add some. Unsorted ones show about 40.
+MOST_SUIT_RUNS = 24
+_MIXED = random.Random(0).sample(FRESH_ORDER, DECK_SIZE)
+
+
+class _Showing(NamedTuple):
+    """A hand that print_cards was given, and where its text lies in all that main printed."""
+
+    cards: list[CardType]
+    held: set[int]
+    start: int
+    end: int
+
+
+@dataclass
+class _Run:
+    """What one call of main() did."""
+
+    # Each deck that was shuffled, with the order that its own shuffle gave it.
+    shuffled: list[tuple[object, list[CardType]]] = field(default_factory=list)
+    dealt: list[Any] = field(default_factory=list)
+    dealt_shuffled: bool = False
+    deals: list[Any] = field(default_factory=list)
+    shown: list[_Showing] = field(default_factory=list)
+    hands: list[set[int]] = field(default_factory=list)
+    call: Call | None = None
+    text: str = ""
+
+    def fault(self, saw: str, cause: str = "") -> Fault:
+        if len(self.deals) > 1:
+            saw += f" It called `deal_hands` {len(self.deals)} times."
+        return Fault(saw, cause, call=self.call)
+
+
+@part("The whole program", 6, needs=["first_player", "print"], defines=["main"])
+def main(bench: CardBench) -> None:
+    """`main()` makes a deck, shuffles it and deals it. It prints each hand sorted, under its
+    player's number, and says which player has the {lead}.
+    """
+    function, lead = bench.find("main"), bench.rules.lead
+    runs: list[_Run] = []
+    _listen(bench, runs)
+    for _ in range(DECK_SIZE):
+        runs.append(run := _Run())
+        bench.call("main", function)
+        run.call, run.text = bench.guard.latest, bench.guard.printed
+        run.hands = _hands(run)
+        if not run.text.strip():
+            raise run.fault("`main` printed nothing.")
+        _expect_sorted_hands(run)
+    is_one_deal = all(run.hands == runs[0].hands for run in runs)
+    if is_one_deal and not runs[0].dealt_shuffled:
+        cause = "It does not call `shuffle_card` on that deck before it deals."
+        raise runs[0].fault("`main` dealt the same hands every time.", cause)
+    headed = [_has_right_headings(run) for run in runs]
+    _expect_the_leader(runs, lead)
+    orders = [[order for _, order in run.shuffled] for run in runs]
+    if is_one_deal or (any(orders[0]) and orders.count(orders[0]) == len(runs)):
+        raise Advice("`main` deals the same hands every time.")
+    if not all(headed):
+        raise Advice("`main` does not put a heading such as “Player 1” over each hand.")
+
+
+def _listen(bench: CardBench, runs: list[_Run]) -> None:
+    """Have the deck and the routines report to the latest run."""
+    deal_hands, print_cards = bench.lookup("deal_hands"), bench.lookup("print_cards")
+
+    def note_shuffle(deck: object, _: object) -> None:
+        runs[-1].shuffled.append((deck, stored_faces(deck)))
+        _stack(deck, len(runs) + 5 * len(runs[-1].shuffled))
+
+    def note_card(deck: object, card: object) -> None:
+        runs[-1].dealt.append(card)
+        runs[-1].dealt_shuffled = any(deck is shuffled for shuffled, _ in runs[-1].shuffled)
+
+    def deal(*args: Any, **keywords: Any) -> Any:
+        hands = deal_hands(*args, **keywords)
+        runs[-1].deals.append([list(hand) for hand in as_hands(hands) or []])
+        return hands
+
+    def show(*args: Any, **keywords: Any) -> Any:
+        start, result = bench.guard.printed_length, print_cards(*args, **keywords)
+        hand = faces([*args, *keywords.values()][0])
+        runs[-1].shown.append(_Showing(hand, _ids(hand), start, bench.guard.printed_length))
+        return result
+
+    if isinstance(deck_class := bench.lookup("CardClass"), type):
+        bench.spy(deck_class, "shuffle_card", note_shuffle)
+        bench.spy(deck_class, "deal_card", note_card)
+    for name, own, watched in (
+        ("deal_hands", deal_hands, deal),
+        ("print_cards", print_cards, show),
+    ):
+        if own:
+            bench.substitute(name, watched)
+
+
+def _stack(deck: object, turn: int) -> None:
+    """Rearrange a shuffled deck. Over 52 turns, each card lies once in each slot."""
+    cards = getattr(deck, list_name(deck) or "", None)
+    if isinstance(cards, list | deque) and len(cards) == DECK_SIZE:
+        by_face = dict(zip(map(id, stored_faces(deck)), cards, strict=False))
+        if len(by_face) == DECK_SIZE:
+            cards.clear()
+            cards.extend(
+                by_face[id(_MIXED[(turn + slot) % DECK_SIZE])] for slot in range(DECK_SIZE)
+            )
+
+
+def _ids(cards: list[Any]) -> set[int]:
+    return set(map(id, map(identify, cards)))  # much quicker to hash than the cards
+
+
+def _hands(run: _Run) -> list[set[int]]:
+    """The whole deal that main made. Of several, the one that it showed most of."""
+    by_turn = [run.dealt[seat:DECK_SIZE:PLAYERS] for seat in range(PLAYERS)]
+    shown, whole = [showing.held for showing in run.shown], []
+    for deal in run.deals[::-1] or [by_turn]:
+        with suppress(NotACard):
+            hands = list(map(_ids, deal))
+            if len(set().union(*hands)) == DECK_SIZE:
+                whole.append(hands)
+    if not whole:
+        raise run.fault("`main` did not deal 52 different cards into four hands.")
+    return max(whole, key=lambda hands: sum(hand in shown for hand in hands))
+
+
+def _expect_sorted_hands(run: _Run) -> None:
+    unsorted = "`main` printed a hand that was not sorted."
+    if not run.shown:
+        if Counter(map(value_token, FRESH_ORDER)) - Counter(tokens(run.text)):
+            raise run.fault("`main` did not print all 52 cards.")
+        if len(list(groupby(_suits(run.text)))) > MOST_SUIT_RUNS:
+            raise run.fault(unsorted)
+        return
+    for player, hand in enumerate(run.hands, start=1):
+        showings = [showing for showing in run.shown if showing.held == hand]
+        if not showings:
+            raise run.fault(f"`main` never printed Player {player}'s hand.")
+        if all(
+            split_suit([card.suit for card in cards]) and split_suit(_suits(run.text[start:end]))
+            for cards, _, start, end in showings
+        ):
+            raise run.fault(unsorted)
+
+
+def _has_right_headings(run: _Run) -> bool:
+    """False if there are none. Wrong ones are a fault."""
+    players = range(1, PLAYERS + 1)
+    if not run.shown:
+        named = _players_named(run.text)
+        if len(named) > PLAYERS and not set(players) <= set(named):
+            raise run.fault(f"`main` calls the players {sorted(set(named))}, not 1 to 4.")
+        return set(players) <= set(named)
+    edges = [0, *(edge for showing in run.shown for edge in showing[2:]), len(run.text)]
+    gaps = [_players_named(run.text[start:end]) for start, end in pairwise(edges)][::2]
+    above: dict[int, list[int]] = defaultdict(list)
+    below: dict[int, list[int]] = defaultdict(list)
+    for at, showing in enumerate(run.shown):
+        if showing.held in run.hands:
+            player = run.hands.index(showing.held) + 1
+            above[player] += gaps[at]
+            below[player] += gaps[at + 1]
+    if any(all(player in named[player] for player in players) for named in (above, below)):
+        return True
+    if all(above[player] for player in players):
+        player = next(player for player in players if player not in above[player])
+        raise run.fault(f"`main` heads Player {player}'s hand with the number {above[player][-1]}.")
+    return False
+
+
+def _players_named(text: str) -> list[int]:
+    pairs = pairwise(tokens(text))
+    return [n for word, n in pairs if word in ("player", "p", "hand") and isinstance(n, int)]
+
+
+def _expect_the_leader(runs: list[_Run], lead: CardType) -> None:
+    holders = [1 + [_ids([lead]) <= hand for hand in run.hands].index(True) for run in runs]
+    claims = [_claims(run, lead.suit) for run in runs]
+
+    def misses(shape: object, error: int = 0) -> list[int]:
+        return [at for at, holder in enumerate(holders) if claims[at][shape] != {holder + error}]
+
+    shapes = list({shape: None for claim in claims for shape in claim})
+    if closest := min(map(misses, shapes), key=len, default=[0]):
+        cause = ""
+        for error, words in ((1, "high"), (-1, "low")):
+            if not all(misses(shape, error) for shape in shapes):
+                cause = f"The number that it gives is always 1 too {words}."
+        saw = f"Player {holders[closest[0]]} had the {lead}, and `main` did not say so."
+        raise runs[closest[0]].fault(saw, cause)
+
+
+def _suits(text: str) -> list[Token]:
+    return [token for token in tokens(text) if isinstance(token, CardSuitType)]
+
+
+def _claims(run: _Run, suit: CardSuitType) -> dict[object, set[int]]:
+    """For each shape of line, the players it names. The announcement names just the holder."""
+    text = run.text
+    for *_, start, end in reversed(run.shown):
+        text = f"{text[:start]}\n{text[end:]}"
+    claims: dict[object, set[int]] = defaultdict(set)
+    latest = 0
+    for line in text.splitlines():
+        words = tokens(line)
+        shape = tuple("#" if isinstance(word, int) else word for word in words)
+        numbers = [(at, word) for at, word in enumerate(words) if isinstance(word, int)]
+        for at, number in numbers:
+            claims[shape, at].add(number)
+        # A line may also speak of the player whose heading it stands under.
+        if suit in words:
+            claims[shape, -1].add(latest)
+        elif numbers and "player" in words:
+            latest = numbers[0][1]
+    return claims

@@ -1,0 +1,133 @@
+"""Step 8: a test that tells right decks from faulty ones."""
+
+import random
+from collections.abc import Iterable
+from dataclasses import field, make_dataclass
+from operator import attrgetter
+from typing import Any
+
+from cardlib.checks.card_bench import CardBench
+from cardlib.deck import ACE, DECK_SIZE, FRESH_ORDER
+from cardlib.harness.bench import Bench
+from cardlib.harness.faults import Crash, Fault
+from cardlib.harness.rubric import part
+from cardlib.learner.any_card import field_names, suit_of
+
+FLAWS = (
+    NO_ACES := "has no Aces",
+    TWICE := "holds one card twice",
+    SAME_SIZE := "keeps its size when it deals",
+    EARLY := "is empty one card early",
+    LATE := "is not empty after its last card",
+    UNSHUFFLED := "ignores a shuffle",
+    LOSES := "loses cards in a shuffle",
+    SAME_SHUFFLE := "always shuffles the same way",
+)
+
+
+@part("Testing a deck", 16, needs=["points"], defines=["test_deck"])
+def test_deck(bench: CardBench) -> None:
+    """`test_deck(deck_class)` finishes quietly on any right deck, and fails an `assert` on a
+    faulty one. Each faulty deck that does so earns an equal share of the marks.
+    """
+    bench.find("test_deck")
+    cards, faults = _plain_cards(bench), []
+    by_value = sorted(cards, key=lambda card: card.value)
+    # The task does not say whether a shuffle gathers the dealt cards, so a test may assume either.
+    for gathers in (True, False):
+        right = [_deck_class(cards, gathers, top=top) for top in (-1, 0)]
+        faulty = {flaw: _deck_class(cards, gathers, flaw) for flaw in FLAWS}
+        try:
+            return judge_a_test(
+                bench, "test_deck", [*right, _deck_class(by_value, gathers)], faulty
+            )
+        except Fault as fault:
+            faults.append(fault)
+            if fault.doubt:
+                break
+    raise max(faults, key=lambda fault: (fault.share, fault.status == "failed"))
+
+
+def judge_a_test(
+    bench: Bench, name: str, right_classes: Iterable[type], faulty_classes: dict[str, type]
+) -> None:
+    """A test must accept each right class, and fail an assert on each faulty one."""
+    function = bench.find(name)
+    for right in right_classes:
+        try:
+            bench.call(name, function, right)
+        except Crash as crash:
+            crash.saw = f"We gave it a class that is right, and {crash.saw}"
+            raise
+    misses: dict[str, Fault] = {}
+    for flaw, faulty in faulty_classes.items():
+        try:
+            bench.call(name, function, faulty)
+            misses[flaw] = Fault("no `assert` failed.", call=bench.guard.latest)
+        except Crash as crash:
+            if not isinstance(crash.__cause__, AssertionError):
+                misses[flaw] = crash
+    for flaw, miss in misses.items():
+        caught, tried = len(faulty_classes) - len(misses), len(faulty_classes)
+        saw = f"Your asserts catch {caught} of our {tried} faulty classes. On one that {flaw}, "
+        fault = Fault(saw + miss.saw, call=miss.call, share=caught / tried)
+        fault.lines, fault.doubt = miss.lines, max(each.doubt for each in misses.values())
+        raise fault
+
+
+def _plain_cards(bench: CardBench) -> list[Any]:
+    """Cards that compare by suit and value, and answer to the student's names for those too."""
+    own = bench.cards()
+    fields = ["suit", "value", ("points", int, field(default=0, compare=False))]
+    names = zip(field_names(own[0]), ("suit", "value"), strict=True)
+    aliases = {theirs: property(attrgetter(ours)) for theirs, ours in names if theirs != ours}
+    card_class = make_dataclass("CardType", fields, frozen=True, namespace=aliases)  # type: ignore[arg-type]
+    bench.substitute("CardType", card_class)
+    return [
+        card_class(suit_of(card), face.value, bench.rules.points[face])
+        for card, face in zip(own, FRESH_ORDER, strict=True)
+    ]
+
+
+def _deck_class(cards: list[Any], gathers: bool, flaw: str = "", top: int = -1) -> type:
+    chance = random.Random(1)
+    fresh = [card for card in cards if flaw != NO_ACES or card.value != ACE]
+    if flaw == TWICE:
+        fresh[30] = fresh[4]
+
+    class CardClass:
+        def __init__(self) -> None:
+            self.__cards, self.__is_overdrawn = fresh.copy(), False
+
+        def shuffle_card(self) -> None:
+            if gathers:
+                self.__cards, self.__is_overdrawn = fresh.copy(), False
+            if flaw != UNSHUFFLED:
+                (random.Random(2) if flaw == SAME_SHUFFLE else chance).shuffle(self.__cards)
+            if flaw == LOSES and len(self.__cards) >= 8:
+                self.__cards[:4] = self.__cards[-4:]
+
+        def deal_card(self) -> Any:
+            if not self.__cards and flaw in (NO_ACES, SAME_SIZE, LATE):
+                # It misled the test into dealing once more. Let that test reach its asserts.
+                self.__is_overdrawn = True
+                return fresh[0]
+            if not self.__cards:
+                raise IndexError("the deck is empty")
+            return self.__cards.pop(top)
+
+        def get_size(self) -> int:
+            return DECK_SIZE if flaw == SAME_SIZE and not self.__is_overdrawn else len(self.__cards)
+
+        def is_empty(self) -> bool:
+            if flaw == LATE:
+                return self.__is_overdrawn
+            return len(self.__cards) <= (1 if flaw == EARLY else 0)
+
+        def __repr__(self) -> str:
+            return f"<one of our decks, whose get_size() is {self.get_size()}>"
+
+        ShuffleCard, DealCard, GetSize, IsEmpty = shuffle_card, deal_card, get_size, is_empty
+
+    CardClass.__name__ = "OurDeck"
+    return CardClass

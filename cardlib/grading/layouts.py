@@ -1,0 +1,127 @@
+"""How each LMS names the files in its bulk download."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from cardlib.grading.files import File
+
+CANVAS, MOODLE = "Canvas", "Moodle"
+_MOODLE = re.compile(r"(?:^|/)(([^/]+)_(\d+)_assignsubmission_(?:file|onlinetext))[_/]*(.*)")
+_BLACKBOARD = re.compile(r"(?:^|/)([^/]+)_[^_/]+_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$")
+_BRIGHTSPACE = re.compile(r"(?:^|/)(\d+)-\d+ - ([^/]+?) - [^/]*?\d[^/]*?(?:/| - )(.+)")
+_CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_([A-Za-z\d]+)_(?:(\d+)_(.+)|(?:text|link)\.html)")
+_CANVAS_TEXT = re.compile(r"(.+?)_(LATE_|late_)?(\d+)_(?:text|link)\.html")
+_CANVAS_IDS = re.compile(r"(?=_(LATE_|late_)?(\d+)_(\d+)_(.+))")
+
+
+class Upload(NamedTuple):
+    file: File
+    # The name that the student gave it.
+    name: str
+    # Later attempts sort later. The LMS knows better than a file's date, where it says.
+    attempt: int = 0
+    is_late: bool = False
+
+
+class Owned(NamedTuple):
+    student: str
+    id: str
+    upload: Upload
+
+
+def recognise(files: list[File]) -> tuple[str, list[Owned]]:
+    """The LMS that named most of these files, and whose they are. No name if none did."""
+    readings = {name: list(read(files)) for name, read in _LAYOUTS.items()}
+    name = max(readings, key=lambda name: len(readings[name]))
+    return (name if readings[name] else ""), readings[name]
+
+
+def _moodle(files: list[File]) -> Iterator[Owned]:
+    for file in files:
+        if found := _MOODLE.search(str(file.path)):
+            yield Owned(found[2], found[3], Upload(file, found[4].rpartition("/")[2]))
+
+
+def _brightspace(files: list[File]) -> Iterator[Owned]:
+    for file in files:
+        if found := _BRIGHTSPACE.search(str(file.path)):
+            yield Owned(found[2], found[1], Upload(file, found[3].rpartition("/")[2]))
+
+
+def _blackboard(files: list[File]) -> Iterator[Owned]:
+    matches = [(file, found) for file in files if (found := _BLACKBOARD.search(str(file.path)))]
+    # The title and the user name may both hold "_". A receipt says where one ends.
+    labels, names = [found[1] for _, found in matches], {}
+    title = os.path.commonprefix(labels).rpartition("_")[0]
+    if "_" in title and title[-1].isalpha() and all(x[len(title) + 1 :].isdigit() for x in labels):
+        title = title.rpartition("_")[0]  # the "stu" of stu_101 and stu_202
+    for file, found in matches:
+        with suppress(ValueError):
+            receipt = "" if found[3] else file.read().decode("utf-8", "replace")
+            who = re.match(r".*?: *(.+?) *\(([^()\n]+)\)\s*$", receipt.partition("\n")[0])
+            if who and found[1].endswith(f"_{who[2]}"):
+                title, names[who[2]] = found[1].removesuffix(f"_{who[2]}"), who[1]
+    for file, found in matches:
+        user, attempt = found[1].removeprefix(f"{title}_"), int(found[2].replace("-", ""))
+        name = (found[3] or "a receipt").rpartition("/")[2]
+        yield Owned(names.get(user, user), user, Upload(file, name, attempt))
+
+
+def _canvas(files: list[File]) -> Iterator[Owned]:
+    readings = [list(_canvas_readings(file)) for file in files]
+    # A group's name may end in a number, and a file's begin with one. Real ids have a usual length.
+    lengths = Counter(_id_lengths(each[0]) for each in readings if len(each) == 1)
+    owned = [
+        max(each, key=lambda one: (lengths[_id_lengths(one)], min(_id_lengths(one))))
+        for each in readings
+        if each
+    ]
+    # Names such as cs_101_2026_a.py fit too. But Canvas names every file, and numbers each once.
+    attachments = [one.upload.attempt for one in owned if one.upload.attempt]
+    is_varied = len({one.student for one in owned}) > 1
+    is_one_student = len({one.id for one in owned}) == 1 and all(n > 99 for n in attachments)
+    is_numbered = len(attachments) == len(set(attachments))
+    if (
+        2 * len(owned) >= len(files)
+        and is_numbered
+        and (is_varied or is_one_student and len(owned) < 5)
+    ):
+        yield from owned
+
+
+def _canvas_readings(file: File) -> Iterator[Owned]:
+    name = file.path.name
+    if found := _CANVAS_ANONYMOUS.fullmatch(name):
+        upload = Upload(file, found[4] or "a text entry", int(found[3] or 0), bool(found[1]))
+        yield Owned(f"anon_{found[2]}", found[2], upload)
+    elif found := _CANVAS_TEXT.fullmatch(name):
+        yield Owned(found[1], found[3], Upload(file, "a text entry", 0, bool(found[2])))
+    else:
+        for found in _CANVAS_IDS.finditer(name):
+            student = name[: found.start()]
+            if student and student == student.lower() and not student.endswith("_late"):
+                yield Owned(
+                    student, found[2], Upload(file, found[4], int(found[3]), bool(found[1]))
+                )
+
+
+def _id_lengths(owned: Owned) -> tuple[int, int]:
+    return len(owned.id), len(str(owned.upload.attempt))
+
+
+def moodle_folder(file: File) -> str:
+    """Where Moodle looks for this student's feedback."""
+    found = _MOODLE.search(str(file.path))
+    return found[1].replace("_onlinetext", "_file") if found else ""
+
+
+_LAYOUTS: dict[str, Callable[[list[File]], Iterator[Owned]]] = {
+    MOODLE: _moodle,
+    "Blackboard": _blackboard,
+    "Brightspace": _brightspace,
+    CANVAS: _canvas,
+}

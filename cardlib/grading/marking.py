@@ -1,0 +1,145 @@
+"""Mark one student's files, and say what a person should look at."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from cardlib.grading.feedback import report_of
+from cardlib.grading.files import disk_file
+from cardlib.grading.job import Outcome
+from cardlib.grading.layouts import Upload
+from cardlib.grading.roster import Student, Survey, module_name
+from cardlib.grading.submission import Kind, Submission, read_submission
+from cardlib.grading.supervisor import INTERRUPTED, Supervisor
+from cardlib.harness.report import tidy
+from cardlib.harness.rubric import Rubric
+
+MOST_UPLOADS = 25
+_ARCHIVE = re.compile(r".*\.(zip|rar|7z|tar|t?gz)", re.IGNORECASE)
+
+
+class Marked(NamedTuple):
+    """The file that counts."""
+
+    upload: Upload
+    outcome: Outcome
+    submission: Submission = Submission([])
+    answers: str = ""
+    # Reasons for a person to look.
+    doubts: tuple[str, ...] = ()
+
+
+def mark(student: Student, supervisor: Supervisor, survey: Survey, rubric: Rubric) -> Marked:
+    uploads = student.uploads
+    code = [upload for upload in uploads if upload.file.is_code]
+    candidates = survey.assignments(code) if len(code) > 1 else []
+    if lessons := [each for each in code if len(code) > 1 and survey.kind(each) is Kind.LESSON]:
+        code = [upload for upload in code if upload not in lessons]
+    passed_over = [each for each in code if candidates and survey.kind(each) is not Kind.STARTED]
+    candidates = candidates or code
+    if not candidates:
+        sent = ", ".join(upload.name for upload in uploads[:5])
+        reason = f"There is no assignment as an .ipynb or .py file, only {sent}."
+        return Marked(uploads[0], Outcome("unreadable", reason), doubts=(reason, *student.doubts))
+    if len(candidates) > MOST_UPLOADS:
+        reason = f"{len(candidates)} files is over the limit of {MOST_UPLOADS}."
+        return Marked(uploads[0], Outcome("unreadable", reason), doubts=(reason, *student.doubts))
+    tries = [_mark_file(upload, code, supervisor, rubric) for upload in candidates]
+    if any(tried.outcome is INTERRUPTED for tried in tries):
+        return Marked(candidates[0], INTERRUPTED)
+    # A zero must not hide a file that could not be marked. Ties go to the latest.
+    best = max(tries, key=lambda tried: (tried.outcome.score, not tried.outcome.results))
+    doubts = [*_doubts(best, rubric), *student.doubts]
+    if len(tries) > 1:
+        marks = ", ".join(
+            f"{upload.name} ({outcome.score if outcome.results else outcome.status})"
+            for upload, outcome, *_ in tries
+        )
+        doubts.append(f"The highest mark of {len(tries)} files counts. Latest first: {marks}.")
+    # Without an id, a blank notebook in the same folder may be a classmate's.
+    unmarked = [
+        *(each for each in uploads if _ARCHIVE.fullmatch(each.name)),
+        *(each for each in passed_over if survey.kind(each) is Kind.UNREADABLE),
+        *(
+            e
+            for e in passed_over
+            if survey.kind(e) is Kind.NOT_STARTED and not (student.id or module_name(e))
+        ),
+    ]
+    if unmarked:
+        doubts.append(f"Also handed in, and not marked: {', '.join(u.name for u in unmarked[:5])}.")
+    return best._replace(doubts=tuple(doubts))
+
+
+def mark_alone(path: Path, choose_rubric: Callable[[str], Rubric]) -> tuple[str, bool]:
+    """The report on one file, and whether it passes. It may import the scripts beside it."""
+    if not path.is_file():
+        raise ValueError(f"there is no file called {path}")
+    upload = Upload(disk_file(path, path.name), path.name)
+    if not upload.file.is_code:
+        raise ValueError(f"{path} is not an .ipynb or .py file")
+    try:
+        submission = read_submission(upload.file)
+    except ValueError as reason:
+        raise ValueError(f"{path} cannot be read: {reason}") from None
+    rubric, used = choose_rubric(submission.source), [upload]
+    beside = [Upload(disk_file(each, each.name), each.name) for each in path.parent.glob("*.py")]
+    survey = Survey(rubric)
+    for each in used:
+        used += [h for h in survey.helpers(each, beside) if h.name not in {u.name for u in used}]
+    outcome = _mark_file(upload, used, Supervisor(rubric), rubric).outcome
+    lines = [report_of(outcome).text, outcome.reason]
+    if len(used) > 1:
+        lines.append(f"Hand in these as well: {', '.join(each.name for each in used[1:])}.")
+    has_passed = bool(outcome.results) and all(result.passed for result in outcome.results)
+    return "\n".join(filter(None, lines)), has_passed
+
+
+def _mark_file(
+    upload: Upload, code: list[Upload], supervisor: Supervisor, rubric: Rubric
+) -> Marked:
+    if supervisor.stop.is_set():
+        return Marked(upload, INTERRUPTED)
+    try:
+        submission = read_submission(upload.file)
+    except ValueError as reason:
+        return Marked(upload, Outcome("unreadable", f"{upload.name} cannot be read: {reason}."))
+    if submission.kind(rubric) is Kind.LESSON:
+        return Marked(
+            upload, Outcome("unreadable", f"{upload.name} is a lesson, not the assignment.")
+        )
+    answers, modules = submission.answers(rubric), {}
+    for script in filter(module_name, code):  # the latest of each name comes first
+        if (name := module_name(script)) + ".py" not in modules:
+            with suppress(ValueError):
+                modules[f"{name}.py"] = script.file.read()
+                if name in submission.imports and script is not upload:
+                    answers += f"\n\n# {name}.py\n{read_submission(script.file).answers(rubric)}"
+    try:
+        outcome = supervisor.run(submission, modules)
+    except (OSError, EOFError) as error:
+        outcome = Outcome("crashed", f"Its process could not be started ({error}).")
+    return Marked(upload, outcome, submission, answers)
+
+
+def _doubts(marked: Marked, rubric: Rubric) -> Iterator[str]:
+    outcome, submission = marked.outcome, marked.submission
+    if outcome.reason:
+        yield outcome.reason
+    yield from outcome.doubts
+    if not (lost := [result for result in outcome.results if not result.passed]):
+        return
+    if len(lost) == len(outcome.results) and all(result.status == "not started" for result in lost):
+        yield "Nothing is started: is this the right file?"
+    if submission.saved_total > outcome.score:
+        yield f"The total saved in the notebook is {tidy(submission.saved_total)}, which is higher."
+    for doubt in dict.fromkeys(result.doubt for result in lost if result.doubt):
+        yield f"{', '.join(result.title for result in lost if result.doubt == doubt)}: {doubt}"
+    needed = {"*"}.union(*(result.names for result in lost))
+    if cells := list(dict.fromkeys(each.cell for each in outcome.accidents if each.names & needed)):
+        yield f"Code that did not run may have cost marks: {', '.join(cells[:5])}."
+    in_prose = re.findall(r"(?m)^[ \t]*(?:def|class) +(\w+)", submission.prose)
+    if names := sorted(needed.intersection(in_prose)):
+        yield f"An answer is in a text cell: {', '.join(names)}."

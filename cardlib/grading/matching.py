@@ -1,0 +1,72 @@
+"""Match the students of a download to the rows of an LMS's sheet."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+from unicodedata import category, normalize
+
+from cardlib.grading.roster import Student
+
+# What is left of a letter that was not saved as UTF-8.
+_LOST = re.compile("[\udc80-\udcff?]")
+
+
+class Person(NamedTuple):
+    # The first is the one to show. Any of them may be in a file's name.
+    names: Sequence[str]
+    id: str
+    group: str = ""
+
+
+def match(students: list[Student], people: list[Person]) -> tuple[dict[int, int], list[str]]:
+    """Each row's student, by their places in the two lists, and a line for each with no row."""
+    claims, reasons = defaultdict(list), {}
+    by_id = {person.id.casefold(): row for row, person in enumerate(people)}
+    for at, student in enumerate(students):
+        row = by_id.get((student.id or student.name).casefold())
+        rows = [row for row, person in enumerate(people) if person.group == student.name]
+        if (
+            row is not None
+            and not rows
+            and (not student.id or _is_named(people[row], student.name))
+        ):
+            rows = [row]
+        elif not student.id and not rows:
+            named = [row for row, person in enumerate(people) if _is_named(person, student.name)]
+            rows = named if len(named) == 1 else []
+        for each in rows:
+            claims[each].append(at)
+        if row is not None and not rows:
+            reasons[at] = f"its id is that of {people[row].names[0]}, whose name is different"
+        elif not rows:
+            reasons[at] = "no row has its id" if student.id else "no single row has its name"
+    for row, rivals in claims.items():
+        for at in rivals if len(rivals) > 1 else ():
+            reasons[at] = f"it is one of {len(rivals)} that fit {people[row].names[0]}"
+    unmatched = [f"{students[at].uploads[0].file.path} ({why})" for at, why in reasons.items()]
+    return {row: rivals[0] for row, rivals in claims.items() if len(rivals) == 1}, unmatched
+
+
+def _is_named(person: Person, name: str) -> bool:
+    return any(
+        _agree(listed, each)
+        for listed in person.names
+        for each in (name, re.sub(r"_\d+$", "", name))
+    )
+
+
+def _agree(listed: str, name: str) -> bool:
+    """The same words in any order, perhaps run together, or with a middle name left out."""
+    if _LOST.search(listed):
+        listed, name = _LOST.sub("", listed), re.sub(r"[^\0-\x7f]", "", name)
+    ours, theirs = _words(listed), _words(name)
+    fewer, more = sorted((set(ours), set(theirs)), key=len)
+    squashed = "".join(theirs)
+    is_run_together = len(squashed) == len("".join(ours)) and all(word in squashed for word in ours)
+    return bool(ours) and (is_run_together or (len(fewer) > 1 and fewer <= more))
+
+
+def _words(name: str) -> list[str]:
+    plain = "".join(sign for sign in normalize("NFKD", name.casefold()) if category(sign)[0] != "M")
+    return re.findall(r"[^\W_]+", plain)

@@ -1,0 +1,152 @@
+"""Fill in one column of an LMS's own sheet, and leave every other byte of it as it was."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from cardlib.grading.matching import Person, match
+from cardlib.grading.roster import Student
+from cardlib.grading.tables import Line, number, read_table
+
+_EXCUSED = ("ex", "n/a", "excused", "exempt")
+_CANVAS_COLUMN = re.compile(r"(.*?) *\(\d+\)")
+_BLACKBOARD_COLUMN = re.compile(r"(.*?) *\[[^\]:]*: *([\d.,]+)[^\]]*\] *\| *\d+")
+
+
+class _Form(NamedTuple):
+    lines: list[Line]
+    people: list[Person]
+    # The columns that could take marks, each with its maximum.
+    columns: dict[int, float | None]
+    # Moodle skips a mark above the maximum, and says nothing.
+    is_capped: bool = False
+
+
+class Sheet:
+    def __init__(self, path: Path, column: str | None, students: list[Student]) -> None:
+        """Raises ValueError if the sheet, its column or its students cannot be made out."""
+        self._table = table = read_table(path)
+        for at, heading in enumerate(table.lines[:5]):
+            below = table.lines[at + 1 :]
+            if (
+                form := _canvas(heading, below)
+                or _blackboard(heading, below)
+                or _moodle(heading, below)
+            ):
+                break
+        else:
+            raise ValueError(
+                f"{path} is not a Canvas gradebook, a Blackboard download or a Moodle grading "
+                "worksheet with a column of points"
+            )
+        self._form, self._column = form, _choose(path, heading, form, column)
+        self.title = heading.text(self._column)
+        if not (maximum := form.columns[self._column]):
+            raise ValueError(f"{path} gives no maximum above 0 for {self.title!r}")
+        self.maximum = maximum
+        self._rows, self.unmatched = match(students, form.people)
+        if not self._rows:
+            raise ValueError(f"no student of the download is in {path}: {self.unmatched[0]}")
+        if short := [line for line in form.lines if len(line.fields) <= self._column]:
+            raise ValueError(
+                f"{path}, line {short[0].number}, stops before the column {self.title!r}"
+            )
+        open_rows = [row for row in range(len(form.lines)) if not self._is_excused(row)]
+        self.absent = [form.people[row].names[0] for row in open_rows if row not in self._rows]
+        self._rows = {row: self._rows[row] for row in open_rows if row in self._rows}
+
+    def filled(self, shares: Sequence[float | None]) -> tuple[bytes, int]:
+        """The sheet with each student's share of the maximum in it, and how many those are."""
+        text, count = self._table.text, 0
+        mark = self._decimal_mark()
+        for row in sorted(self._rows, reverse=True):
+            if (share := shares[self._rows[row]]) is None:
+                continue
+            line = self._form.lines[row]
+            value = f"{self.maximum * (min(share, 1) if self._form.is_capped else share):.2f}"
+            value, field = value.replace(".", mark), line.fields[self._column]
+            quoted = [
+                text[each.start : each.end].startswith('"') for each in line.fields if each.text
+            ]
+            if (
+                text[field.start : field.end].startswith('"')
+                or all(quoted)
+                and len(quoted) > 3
+                or mark == self._table.separator
+            ):
+                value = f'"{value}"'
+            text, count = text[: field.start] + value + text[field.end :], count + 1
+        return text.encode("utf-8", "surrogateescape"), count
+
+    def _is_excused(self, row: int) -> bool:
+        return self._form.lines[row].text(self._column).casefold() in _EXCUSED
+
+    def _decimal_mark(self) -> str:
+        first = min(self._form.columns)
+        for line in self._table.lines:
+            for text in line.texts[first:]:
+                if found := re.fullmatch(r"\d+([.,])\d+", text) or re.search(
+                    r": *\d+([.,])\d+ .*\] *\|", text
+                ):
+                    return found[1]
+        return "," if self._table.separator == ";" else "."
+
+
+def _choose(path: Path, heading: Line, form: _Form, wanted: str | None) -> int:
+    titles = {at: heading.text(at).casefold() for at in form.columns}
+    found = list(titles)
+    if wanted:
+        name = wanted.strip().casefold()
+        short = {
+            at: _CANVAS_COLUMN.fullmatch(t) or _BLACKBOARD_COLUMN.fullmatch(t)
+            for at, t in titles.items()
+        }
+        found = [at for at, title in short.items() if name in (titles[at], title and title[1])]
+    if len(found) != 1:
+        problem = (
+            f"has no column called {wanted!r}" if not found else "has several columns that would do"
+        )
+        choices = ", ".join(repr(heading.text(at)) for at in found or titles)
+        raise ValueError(f"{path} {problem}; give --column one of {choices}")
+    return found[0]
+
+
+def _canvas(heading: Line, below: list[Line]) -> _Form | None:
+    columns = [at for at, text in enumerate(heading.texts) if _CANVAS_COLUMN.fullmatch(text)]
+    if "ID" not in heading.texts or not columns:
+        return None
+    id_at = heading.texts.index("ID")
+    lines = [line for line in below if line.text(id_at)]
+    points = next((line for line in below if line.text(0) and not line.text(id_at)), Line(0, []))
+    people = [Person([" ".join(line.texts[:id_at])], line.text(id_at)) for line in lines]
+    return _Form(lines, people, {at: number(points.text(at)) for at in columns})
+
+
+def _blackboard(heading: Line, below: list[Line]) -> _Form | None:
+    matches = enumerate(map(_BLACKBOARD_COLUMN.fullmatch, heading.texts))
+    if not (columns := {at: number(found[2]) for at, found in matches if found}):
+        return None
+    id_at = heading.texts.index("Username") if "Username" in heading.texts else 2
+    people = [
+        Person([" ".join(line.texts[:id_at][::-1]), line.text(id_at)], line.text(id_at))
+        for line in below
+    ]
+    return _Form(below, people, columns)
+
+
+def _moodle(heading: Line, below: list[Line]) -> _Form | None:
+    """Every heading is translated, so the grade is known by the maximum in the next column."""
+    identifiers = [re.fullmatch(r"(\D+?) *(\d+)", line.text(0)) for line in below]
+    if not below or not all(identifiers):
+        return None
+    for at in range(len(heading.fields) - 2, 1, -1):
+        maxima = {number(line.text(at + 1)) for line in below}
+        are_grades = all(not line.text(at) or number(line.text(at)) is not None for line in below)
+        if are_grades and len(maxima) == 1 and (maximum := maxima.pop()):
+            people = [
+                Person([line.text(1), found[0], found[1]], found[2], group=line.text(at - 1))
+                for line, found in zip(below, filter(None, identifiers), strict=True)
+            ]
+            return _Form(below, people, {at: maximum}, is_capped=True)
+    return None

@@ -1,0 +1,121 @@
+"""What a judge works with: the learner's definitions, and guarded calls into them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from cardlib.harness.calls import Call, brief, copy_lists, describe, same
+from cardlib.harness.faults import Advice, Borrowed, Fault, NotStarted
+from cardlib.harness.guard import Guard
+from cardlib.harness.markup import Picture, code
+from cardlib.harness.origin import is_from_the_kit, is_stub
+from cardlib.harness.snapshot import Variable
+
+WrongRules = Mapping[str, Callable[..., Any]]
+RETURNS_NONE: WrongRules = {
+    "It gives back `None` every time. A function gives back only what follows a `return` that "
+    "it reaches.": lambda *_: None
+}
+
+
+class Case(NamedTuple):
+    arguments: Sequence[Any]
+    outcome: Any
+    call: Call
+
+
+def established(cases: Sequence[Case], wrong: WrongRules) -> str:
+    """The cause whose wrong rule gives just what the learner's code gave, in every case."""
+    for cause, rule in wrong.items():
+        if all(same(rule(*case.arguments), case.outcome) for case in cases):
+            return cause
+    return ""
+
+
+class Bench:
+    """Each attempt at a part gets a new one, and whatever is changed through it is undone."""
+
+    def __init__(
+        self, namespace: dict[str, Any], guard: Guard, verdicts: Mapping[str, Fault | None]
+    ) -> None:
+        """`verdicts` are those of the parts that this one needs."""
+        self._namespace, self._stand_ins = namespace, list[object]()
+        self.guard, self.call, self.verdicts = guard, guard.call, verdicts
+
+    def spellings(self, name: str) -> Sequence[str]:
+        return (name,)
+
+    def show(self, value: object) -> Picture:
+        """How a value appears in the evidence."""
+        return code(brief(value))
+
+    def remark(self) -> str:
+        """A fact about the learner's notebook to add to any failure."""
+        return ""
+
+    def sound(self, *parts: str) -> bool:
+        return all(isinstance(self.verdicts.get(part), Advice | None) for part in parts)
+
+    def lookup(self, name: str) -> Any:
+        """The learner's definition in any spelling, preferring one that is written."""
+        self.guard.protect(*(Variable(self._namespace, key) for key in self.spellings(name)))
+        found = [self._namespace[key] for key in self.spellings(name) if key in self._namespace]
+        return min(found, key=is_stub, default=None)
+
+    def find(self, name: str) -> Any:
+        """The learner's own, written definition."""
+        thing = self.lookup(name)
+        if any(thing is stand_in for stand_in in self._stand_ins):
+            return thing
+        if thing is None:
+            raise NotStarted(
+                f"`{name}` is not defined yet.",
+                "If you have written it, run the cells above, and see that none shows an error.",
+            )
+        kind = "class" if name[0].isupper() else "function"
+        if not (isinstance(thing, type) if kind == "class" else callable(thing)):
+            raise Fault(f"`{name}` is {describe(thing)}, not a {kind}.")
+        if is_from_the_kit(thing):
+            raise Borrowed(f"Your `{name}` comes from")
+        if is_stub(thing):
+            raise NotStarted(f"`{name}` is not written yet.")
+        return thing
+
+    def substitute(self, name: str, stand_in: object) -> None:
+        """Replace a definition, in the learner's own modules too."""
+        own = self.lookup(name)
+        self._stand_ins.append(stand_in)
+        for scope in list(self.guard.snapshot.scopes):
+            for key in self.spellings(name):
+                if scope is self._namespace or (key in scope and scope[key] is own):
+                    self.guard.protect(Variable(scope, key))
+                    scope[key] = stand_in
+
+    def observe(
+        self, name: str, inputs: Iterable[Sequence[Any]], read: Callable[..., Any] | None = None
+    ) -> list[Case]:
+        """Call a function on each input. `read` takes its result, and then its arguments."""
+        function, cases = self.find(name), []
+        for arguments in inputs:
+            given = [copy_lists(argument) for argument in arguments]
+            result = self.call(name, function, *given)
+            call = self.guard.latest
+            cases.append(Case(arguments, read(result, *given) if read else result, call))
+        return cases
+
+    def compare(
+        self,
+        name: str,
+        inputs: Iterable[Sequence[Any]],
+        right: Callable[..., Any],
+        wrong: WrongRules | None = None,
+        read: Callable[..., Any] | None = None,
+    ) -> None:
+        """Fail on the first input for which the function differs from `right`."""
+        cases = self.observe(name, inputs, read)
+        if misses := [case for case in cases if not same(case.outcome, right(*case.arguments))]:
+            raise Fault(
+                f"`{name}` was wrong in {len(misses)} of the {len(cases)} calls that we made.",
+                established(cases, {**RETURNS_NONE, **(wrong or {})}),
+                call=misses[0].call,
+                expected=right(*misses[0].arguments),
+            )

@@ -1,0 +1,101 @@
+"""The record of one call into a learner's code, and ways to name and compare its values."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from cardlib.harness.origin import is_learner_class
+
+NOTHING: Any = object()  # None is a result like any other
+
+
+@dataclass(slots=True)
+class Call:
+    # Calls are counted, so that a replay can find this one again.
+    number: int
+    name: str
+    function: Callable[..., Any]
+    # The arguments themselves, and copies of them as they were before the call.
+    given: tuple[Any, ...]
+    arguments: list[Any]
+    result: Any = NOTHING
+    printed: str = ""
+
+    @property
+    def changed(self) -> list[tuple[int, Any]]:
+        """The lists that the call changed, each with its place among the arguments."""
+        return [
+            (place, after)
+            for place, (before, after) in enumerate(zip(self.arguments, self.given, strict=True))
+            if type(after) is list and after is not self.result and _ids(before) != _ids(after)
+        ]
+
+
+def _ids(items: list[Any]) -> list[object]:
+    return [list(map(id, item)) if type(item) is list else id(item) for item in items]
+
+
+def copy_lists(thing: Any) -> Any:
+    """Copy a list and the lists inside it, but not their items."""
+    if type(thing) is not list:
+        return thing
+    return [item.copy() if type(item) is list else item for item in thing]
+
+
+def same(first: Any, second: Any) -> bool:
+    """Equality, for which a list, a tuple and an array of the same items are alike."""
+    first, second = (x.tolist() if hasattr(x, "tolist") else x for x in (first, second))
+    if type(first) in (list, tuple) and type(second) in (list, tuple):
+        return len(first) == len(second) and all(map(same, first, second))
+    return (first == second) is True
+
+
+def shorten(text: str, limit: int = 160) -> str:
+    # Addresses change from run to run and tell a beginner nothing.
+    text = re.sub(r" at 0x[0-9a-fA-F]+", "", text[: limit * 2])
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def brief(thing: Any, name: Callable[[Any], str] = lambda _: "", depth: int = 3) -> str:
+    """Like repr(), but short, and without running a learner's __repr__.
+
+    `name` may supply the text for anything that it knows.
+    """
+    if known := name(thing):
+        return known
+    kind = type(thing)
+    if isinstance(thing, Enum):
+        return f"{kind.__name__}.{thing.name}"
+    if isinstance(thing, type):
+        return thing.__name__
+    if kind in (list, tuple, set, dict) and thing:
+        items = []
+        for item, _ in zip(thing, range(16 if depth else 0), strict=False):
+            value = f": {brief(thing[item], name, depth - 1)}" if kind is dict else ""
+            items.append(brief(item, name, depth - 1) + value)
+        if len(items) < len(thing):
+            items.append(f"… {len(thing)} in all")
+        opening, closing = "[]" if kind is list else "()" if kind is tuple else "{}"
+        return opening + ", ".join(items) + closing
+    if callable(thing) and hasattr(thing, "__name__"):
+        return f"<the function {thing.__name__}>"
+    if is_learner_class(kind):
+        return f"<a {kind.__name__}>"
+    if kind is int and thing.bit_length() > 1_000:
+        return "<a huge number>"
+    return shorten(repr(thing), 300)
+
+
+def describe(thing: object) -> str:
+    """Name a value inside a sentence."""
+    if thing is None or isinstance(thing, Enum) or type(thing) in (bool, int, float, str):
+        return f"`{shorten(brief(thing), 60)}`"
+    if isinstance(thing, type):
+        return f"the class `{thing.__name__}` itself"
+    if isinstance(thing, list | tuple | set | dict):
+        return f"a {type(thing).__name__} of {len(thing)}"
+    if callable(thing) and hasattr(thing, "__name__"):
+        return f"the function `{thing.__name__}` itself"
+    return f"an object of type `{type(thing).__name__}`"

@@ -1,0 +1,69 @@
+"""Turn an exception into a finding that points at the learner's own lines."""
+
+import re
+import traceback
+
+from cardlib.harness.calls import Call, shorten
+from cardlib.harness.faults import BadValue, Crash, Fault, NotStarted
+from cardlib.harness.origin import is_library_file
+
+# What Python's own errors establish, in a beginner's words. None of these is a guess at the slip.
+_MEANINGS = {
+    r"^(Type|Attribute)Error: .*'NoneType'": "Something on this line is `None`.",
+    r"^TypeError: '[<>]=?' not supported": "Python has no order for these two kinds of thing. "
+    "It does have one for two numbers, such as the `.value` of two Enum members.",
+    r"^TypeError: \w+\(\) takes no arguments": "This class has no `__init__` that takes them.",
+    r"^TypeError: \w+\.\w+\(\) missing 1 .*: 'self'": "The method was given no object: it was "
+    "called on the class itself.",
+    r"^TypeError: .*(missing \d+ required|takes .* positional)": "The call and the `def` "
+    "disagree about the number of arguments. In a method, `self` counts as one.",
+    r"^TypeError: 'Report' object is not callable": "The check cells store their result in "
+    "`report`, so a function of yours needs another name.",
+    r"^(Type|Attribute)Error: .*'(method|function)'": "A function is used here as if it were "
+    "its result. It gives a result only when it is called, with `()`.",
+    r"^AttributeError: property .* no setter": "This name is a property, and is also being "
+    "assigned to. Listing a name as a field of a dataclass assigns to it.",
+    r"FrozenInstanceError": "A frozen dataclass refuses every assignment, even its own. "
+    "A `@property` needs none.",
+    r"^UnboundLocalError": "The function assigns to this variable somewhere, but had not yet "
+    "done so when it read it.",
+    r"^NameError": "Nothing that has been run so far gives this name a value.",
+}
+
+
+def crash(call: Call, error: BaseException) -> Fault:
+    if isinstance(error, NotImplementedError):
+        return NotStarted(f"`{call.name}` still raises NotImplementedError.")
+    lines = learner_lines(error)
+    if isinstance(error, BadValue):
+        fault = Fault(f"We found {error}.", call=call)
+    else:
+        summary = summarise(error)
+        meanings = [text for pattern, text in _MEANINGS.items() if re.search(pattern, summary)]
+        cause = meanings[0] if meanings and not is_deliberate(error) else ""
+        fault = Crash(f"`{call.name}` stopped with `{summary}`.", cause, call=call)
+    fault.lines = lines
+    return fault
+
+
+def summarise(error: BaseException) -> str:
+    return shorten(traceback.format_exception_only(error)[-1].strip()).replace("`", "'")
+
+
+def learner_frames(error: BaseException | None) -> list[traceback.FrameSummary]:
+    frames = traceback.extract_tb(error.__traceback__ if error else None)
+    # Code that a dataclass generated has no text.
+    return [frame for frame in frames if frame.line and not is_library_file(frame.filename)]
+
+
+def learner_lines(error: BaseException) -> list[str]:
+    """The last few of the learner's own lines on the way to an error."""
+    frames = learner_frames(error)
+    lines = [f"{at.name}, line {at.lineno}: {shorten(at.line or '')}" for at in frames]
+    return list(dict.fromkeys(lines))[-3:]
+
+
+def is_deliberate(error: BaseException | None) -> bool:
+    """True if the learner's own `raise` or `assert` made this error."""
+    lines = [frame.line or "" for frame in learner_frames(error)]
+    return isinstance(error, AssertionError) or any("raise " in line for line in lines[-1:])

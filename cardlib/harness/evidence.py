@@ -1,0 +1,57 @@
+"""Lay out a failed call: what went in, what came back, what should have, and what it printed."""
+
+import inspect
+from collections.abc import Callable
+from contextlib import suppress
+
+from cardlib.harness.calls import NOTHING, Call, shorten
+from cardlib.harness.faults import Fault
+from cardlib.harness.markup import Picture, code, labelled, stack
+
+# Anything longer gets a row of its own, under its parameter's name.
+LONGEST_INLINE = 24
+
+
+def evidence(fault: Fault, show: Callable[[object], Picture]) -> Picture:
+    rows: list[tuple[str, Picture]] = []
+    if call := fault.call:
+        rows += _call_rows(call, show)
+        is_telling = call.result is not None or fault.expected is not NOTHING
+        if call.result is not NOTHING and is_telling:
+            rows.append(("Returned", show(call.result)))
+        for given, left in call.changed:
+            rows.append((f"{_parameters(call)[given]}, after", show(left)))
+    if fault.expected is not NOTHING:
+        is_drawn = isinstance(fault.expected, Picture)
+        rows.append(("Expected", fault.expected if is_drawn else show(fault.expected)))
+    if call and call.printed.strip():
+        rows.append(("Printed", code(excerpt(call.printed))))
+    return stack(labelled(*row) for row in rows)
+
+
+def excerpt(printed: str, first: int = 16, last: int = 4) -> str:
+    lines = printed.rstrip().splitlines()
+    if len(lines) > first + last + 1:
+        lines[first:-last] = [f"… {len(lines) - first - last:,} more lines"]
+    return "\n".join(shorten(line, 300) for line in lines)
+
+
+def _call_rows(call: Call, show: Callable[[object], Picture]) -> list[tuple[str, Picture]]:
+    words, rows = [], []
+    for name, argument in zip(_parameters(call), call.arguments, strict=False):
+        picture = show(argument)
+        if isinstance(argument, list) or len(picture.text) > LONGEST_INLINE:
+            words.append(name)
+            rows.append((name, picture))
+        else:
+            words.append(picture.text)
+    # A name such as `card.points` is a whole expression already.
+    text = f"{call.name}({', '.join(words)})" if call.name.isidentifier() else call.name
+    return [("We ran", code(text)), *rows]
+
+
+def _parameters(call: Call) -> list[str]:
+    names = []
+    with suppress(TypeError, ValueError):
+        names = list(inspect.signature(call.function).parameters)
+    return names + [f"argument_{at + 1}" for at in range(len(names), len(call.arguments))]

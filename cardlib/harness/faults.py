@@ -1,0 +1,89 @@
+"""The kinds of finding about a learner's code."""
+
+from typing import Any
+
+from cardlib.harness.calls import NOTHING, Call
+
+
+class Fault(Exception):
+    """What we saw and, only where the evidence establishes it, the cause."""
+
+    status = "failed"
+    # Why a person should look at this mark, if anyone should.
+    doubt = ""
+
+    def __init__(
+        self,
+        saw: str,
+        cause: str = "",
+        *,
+        call: Call | None = None,
+        expected: Any = NOTHING,
+        since: Call | None = None,
+        share: float = 0,
+        picture: str = "",
+    ) -> None:
+        """`call` is shown, and replayed together with any calls `since` an earlier one.
+
+        `share` is the fraction of the marks that is still earned. `picture` is HTML.
+        """
+        super().__init__(f"{saw} {cause}".strip())
+        self.saw, self.cause, self.share, self.picture = saw, cause, share, picture
+        self.call, self.expected, self.since = call, expected, since or call
+        # The learner's lines on the way to an error.
+        self.lines: list[str] = []
+        # The definitions to blame, where a part asks for several. Its stand-in reads this.
+        self.culprits: set[str] = set()
+
+    @property
+    def is_failure(self) -> bool:
+        return self.status in ("failed", "crashed")
+
+
+class Advice(Fault):
+    status = "advice"
+
+
+class Hazard(Advice):
+    """Allowed in itself. It is named as the cause of a later failure that its stand-in cures."""
+
+
+class Blocked(Fault):
+    status = "blocked"
+
+
+class NotStarted(Fault):
+    status = "not started"
+
+
+class Borrowed(Fault):
+    doubt = "It uses cardlib's own answer."
+
+    def __init__(self, opening: str) -> None:
+        super().__init__(
+            f"{opening} cardlib's own answer, so it earns nothing.",
+            "Write your own in its place, and then restart the kernel.",
+        )
+
+
+class Crash(Fault):
+    """If the code raised an error, that is its __cause__."""
+
+    status = "crashed"
+
+
+class Runaway(Crash):
+    """The code did not raise an error: we had to stop it."""
+
+
+class Overrun(Runaway):
+    doubt = "A time limit stopped it."
+
+
+class CheckerError(Fault):
+    status = "checker error"
+    doubt = "The checker failed, so this part has no mark."
+
+
+class BadValue(TypeError):
+    """Something that the learner's code made is unusable. The message is a phrase for it."""

@@ -1,0 +1,160 @@
+"""Call a learner's code so that it is repeatable, and cannot hang, end or litter the notebook."""
+
+import io
+import random
+import re
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any, NoReturn, Self
+
+from cardlib.harness.calls import Call, copy_lists
+from cardlib.harness.crashes import crash, learner_lines
+from cardlib.harness.faults import Fault, Overrun, Runaway
+from cardlib.harness.limits import Stop, watchdog
+from cardlib.harness.snapshot import Snapshot
+from cardlib.harness.swaps import Swaps
+
+CALL_SECONDS = 1.5
+OUTPUT_CHARACTERS = 1_000_000
+
+_LOOPS = Overrun, "ran for too long, so it was stopped."
+_FLOODS = Runaway, "printed without end, so it was stopped."
+_ASKS = Runaway, "called `input()`, but nobody is there to type during a check."
+_EXITS = Runaway, "called `exit()`, which would end the whole notebook."
+
+
+class _Printed(io.StringIO):
+    def __init__(self, on_flood: Callable[[], None]) -> None:
+        super().__init__()
+        self._on_flood = on_flood
+
+    def write(self, text: str) -> int:
+        if self.tell() + len(text) > OUTPUT_CHARACTERS:
+            self._on_flood()
+        return super().write(text)
+
+    def close(self) -> None:
+        """Stay open for the next call."""
+
+    def reconfigure(self, **_: object) -> None:
+        """Programs for Windows choose an encoding, which a StringIO has no use for."""
+
+    def publish(self, data: dict[str, Any], *_: object, **__: object) -> None:
+        """Take what IPython's display() shows as printed text."""
+        text = data.get("text/plain", "")
+        if text.startswith("<"):  # only the name of an object, such as HTML(...)
+            marked_up = data.get("text/html") or data.get("text/markdown") or ""
+            text = re.sub(r"(?s)<style.*?</style>|<[^<>]*>", " ", marked_up)
+        self.write(text + "\n")
+
+
+class Guard:
+    """Inside `with Guard().on()`, call() returns the learner's result or raises a Fault."""
+
+    def __init__(self, seconds: float = CALL_SECONDS, seed: int = 0) -> None:
+        self._seconds, self._seed = seconds, seed
+        self._output = _Printed(lambda: self.stop(*_FLOODS))
+        self._reason: tuple[type[Runaway], str] | None = None
+        self._depth = self._progress = 0
+        self._swaps = Swaps(self._replacements())
+        self.snapshot = Snapshot()
+        self.latest = Call(0, "", print, (), [])
+        self.last_seed: object = None
+        # Entered round each call: this is how one is traced.
+        self.around: Callable[[Call], AbstractContextManager[None]] = lambda _: nullcontext()
+
+    @property
+    def printed(self) -> str:
+        """What the latest call has printed or displayed."""
+        return self._output.getvalue()
+
+    @property
+    def printed_length(self) -> int:
+        return self._output.tell()
+
+    def call(self, name: str, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
+        self._output.seek(0)
+        self._output.truncate()
+        self._reason = None
+        call = Call(self.latest.number + 1, name, function, args, [*map(copy_lists, args)])
+        self.latest = call
+        self._progress += 1
+        self._depth += 1
+        try:
+            try:
+                with self.around(call):
+                    call.result = function(*args, **keywords)
+            finally:
+                self._progress += 1
+                self._depth -= 1
+                call.printed = self.printed
+        except (Fault, KeyboardInterrupt):
+            raise
+        except (Stop, SystemExit) as stop:
+            kind, words = self.reason(stop)
+            fault = kind(f"`{name}` {words}", call=call)
+            fault.lines = learner_lines(stop)
+            raise fault from stop
+        except BaseException as error:
+            raise crash(call, error) from error
+        return call.result
+
+    def reason(self, stop: BaseException) -> tuple[type[Runaway], str]:
+        return self._reason or (_LOOPS if isinstance(stop, Stop) else _EXITS)
+
+    def stop(self, kind: type[Runaway], words: str) -> NoReturn:
+        self._reason = self._reason or (kind, words)
+        raise Stop
+
+    @contextmanager
+    def on(self) -> Iterator[Self]:
+        """On leaving, whatever was protected is put back as it was."""
+        tracer = sys.gettrace()
+        self.protect(vars(random)["_inst"], sys.modules.get("numpy.random"))
+        with self._swaps, watchdog(self._seconds, lambda: self._progress if self._depth else None):
+            self._swaps.start()
+            try:
+                yield self
+            finally:
+                if sys.gettrace() is not tracer:
+                    sys.settrace(tracer)
+                self.snapshot.restore()
+
+    def protect(self, *things: object) -> None:
+        """Remember the state that these can reach, and seed any random generator in it."""
+        scopes, generators = self.snapshot.scopes, self.snapshot.generators
+        known_scopes, known_generators = len(scopes), len(generators)
+        self.snapshot.add(*things)
+        for scope in scopes[known_scopes:]:
+            self._swaps.cover(scope)
+        for number in range(known_generators, len(generators)):
+            generators[number](self._seed + number)
+
+    def cover(self, scope: dict[str, Any]) -> None:
+        self._swaps.cover(scope)
+
+    def _replacements(self) -> dict[str, Callable[..., Any]]:
+        entropy, unheard = random.Random(f"entropy {self._seed}"), _Printed(lambda: None)
+
+        def given(seed: object) -> object:
+            self.last_seed = seed
+            return entropy.getrandbits(64) if seed is None else seed
+
+        return {
+            **dict.fromkeys(("input", "getpass"), lambda *_, **__: self.stop(*_ASKS)),
+            **dict.fromkeys(("exit", "quit", "_exit"), lambda *_, **__: self.stop(*_EXITS)),
+            # Pausing for effect and clearing the screen are no mistakes.
+            **dict.fromkeys(("sleep", "clear_output"), lambda *_, **__: None),
+            **dict.fromkeys(("system", "call"), lambda *_, **__: 0),
+            "run": lambda _, *args, **__: subprocess.CompletedProcess(args, 0, "", ""),
+            # Whatever asks the system for chance, as NumPy does too, gets the same each time.
+            "seed": lambda seed, a=None, version=2: seed(given(a), version),
+            "Random.seed": lambda seed, own, a=None, version=2: seed(own, given(a), version),
+            "_urandom": lambda _, size: entropy.randbytes(size),
+            "stdout": lambda _: self._output,
+            "stderr": lambda _: unheard,
+            "stdin": lambda _: io.StringIO(),
+            "publish": lambda _, *args, **keywords: self._output.publish(*args, **keywords),
+        }

@@ -1,0 +1,204 @@
+"""Judge the parts of a rubric, each from the same starting state and with the same allowance."""
+
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from types import FrameType
+from typing import Any, NamedTuple
+
+from cardlib.harness.bench import Bench
+from cardlib.harness.calls import Call
+from cardlib.harness.crashes import learner_frames, summarise
+from cardlib.harness.evidence import evidence
+from cardlib.harness.faults import (
+    BadValue,
+    Blocked,
+    Borrowed,
+    CheckerError,
+    Fault,
+    Hazard,
+    NotStarted,
+    Overrun,
+)
+from cardlib.harness.guard import Guard
+from cardlib.harness.markup import Picture
+from cardlib.harness.origin import definitions, is_blank
+from cardlib.harness.report import Report, Result
+from cardlib.harness.rubric import Part, Rubric
+from cardlib.harness.snapshot import Snapshot
+from cardlib.harness.tracer import Replay, Tracer
+
+# Watching for borrowed answers is slow, and they show in a part's first calls.
+CALLS_WATCHED = 60
+
+
+class _Finding(NamedTuple):
+    fault: Fault | None
+    evidence: Picture = Picture()
+    # The global names that the part reached.
+    names: frozenset[str] = frozenset()
+    replay: Replay | None = None
+
+    @property
+    def has_passed(self) -> bool:
+        return self.fault is None or self.fault.status == "advice"
+
+
+def judge(namespace: dict[str, Any], rubric: Rubric, only: str | None = None) -> Report:
+    """Mark every part that carries marks, or `only` one."""
+
+    @cache
+    def finding(name: str) -> _Finding:
+        verdicts = {need: finding(need).fault for need in rubric.needs(name)}
+        return _fairest(_Attempt(namespace, rubric, rubric.parts[name], verdicts))
+
+    names = [only] if only else list(rubric.marks)
+    results = []
+    for name in names:
+        part, found = rubric.parts[name], finding(name)
+        result = Result.of(name, part.title, part.marks, part.rule, found.fault)
+        results.append(result._replace(evidence=found.evidence, names=found.names))
+    return Report(results, {name: replay for name in names if (replay := finding(name).replay)})
+
+
+def _fairest(plain: "_Attempt") -> _Finding:
+    """One slip costs one part: a part passes if it does so with stand-ins, or without them."""
+    faults = {name: fault for name, fault in plain.verdicts.items() if fault}
+    broken = [name for name, fault in faults.items() if fault.status != "advice"]
+    found = replace(plain, mended=broken).run()
+    if found.has_passed or not found.fault or isinstance(found.fault, NotStarted | Borrowed):
+        return found
+    is_slow = any(isinstance(fault, Overrun) for fault in (found.fault, *faults.values()))
+    # The learner's code may make up for the earlier slip, or share it.
+    if broken and not is_slow and (own := plain.run()).has_passed:
+        return own
+    for name, earlier in faults.items():
+        title = plain.rubric.parts[name].title
+        if found.fault.lines and found.fault.lines[-1:] == earlier.lines[-1:]:
+            return _Finding(Blocked(f"This waits for “{title}”: it stops on the same line."))
+        if isinstance(earlier, Hazard) and replace(plain, mended=[*broken, name]).run().has_passed:
+            found.fault.cause = f"It passes when we mend this, under “{title}”: {earlier}"
+    return found
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    namespace: dict[str, Any]
+    rubric: Rubric
+    part: Part
+    verdicts: dict[str, Fault | None]
+    # The parts that get their stand-ins.
+    mended: Sequence[str] = ()
+
+    def run(self) -> _Finding:
+        guard = Guard()
+        guard.around = partial(_noticing, {answer.__code__ for answer in self.part.answers})
+        with guard.on():
+            bench = self.rubric.bench(self.namespace, guard, self.verdicts)
+            if (fault := self._judge(bench)) is None:
+                return _Finding(None)
+            if fault.is_failure:
+                fault.cause = f"{fault.cause} {bench.remark()}".strip()
+            try:
+                shown = guard.call("evidence", evidence, fault, bench.show)
+            except Fault:  # a value that cannot even be looked at
+                shown = Picture()
+        if isinstance(fault, NotStarted):
+            fault.cause = self._replaced_by_a_stub() or fault.cause
+        variables = guard.snapshot.variables.values()
+        replay = None
+        if fault.call and fault.since:
+            (as_judged := Snapshot()).add(*variables)
+            replay = partial(self._replay, as_judged, fault.since.number, fault.call.number)
+        return _Finding(fault, shown, frozenset(variable.name for variable in variables), replay)
+
+    def _replay(self, as_judged: Snapshot, first: int, last: int, tracer: Tracer) -> None:
+        """Judging is repeatable, so judge again, and trace the calls with these numbers."""
+        guard = tracer.guard
+        guard.around = lambda call: tracer.on() if first <= call.number <= last else nullcontext()
+        with as_judged.rewound(), guard.on():
+            self._judge(self.rubric.bench(self.namespace, guard, self.verdicts))
+
+    def _judge(self, bench: Bench) -> Fault | None:
+        guesses: list[str | None] = []
+
+        def mend_and_judge() -> None:
+            for part in (self.part, *(self.rubric.parts[need] for need in self.verdicts)):
+                for name in part.defines:
+                    bench.lookup(name)  # so that a stand-in reaches every module that uses it
+            for need, fault in self.verdicts.items():
+                if need in self.mended and fault and (mend := self.rubric.parts[need].stand_in):
+                    guesses.append(mend(bench, fault))
+            self.part.judge(bench)
+
+        try:
+            bench.call(self.part.title, mend_and_judge)
+        except Fault as fault:
+            is_ours = bool(fault.call and fault.call.function is mend_and_judge)
+            if self._is_the_checkers_error(fault.__cause__, is_ours):
+                return _checker_error(fault)
+            if is_ours:
+                fault.call = None
+            if fault.is_failure and not fault.doubt and (guess := next(filter(None, guesses), "")):
+                fault.status = Blocked.status
+                fault.cause = f"We had to use a stand-in, which may be to blame. {guess}"
+            return fault
+        return None
+
+    def _is_the_checkers_error(self, error: BaseException | None, is_ours: bool) -> bool:
+        """True if the error arose in a judge, and passed through none of the learner's code."""
+        if error is None or isinstance(error, BadValue):
+            return False
+        judge_file = getattr(getattr(self.part.judge, "__code__", None), "co_filename", None)
+        files = {frame.filename for frame in learner_frames(error)}
+        return files <= {judge_file} and (is_ours or bool(files))
+
+    def _replaced_by_a_stub(self) -> str:
+        """Look through the cells that IPython has run for an answer that a stub then replaced."""
+        history = self.namespace.get("_ih")
+        for name in self.part.defines if isinstance(history, list) else ():
+            cells = [cell for cell in history or () if name in cell]
+            blanks = [is_blank(d) for cell in cells for d in definitions(cell) if d.name == name]
+            if not all(blanks) and blanks[-1]:
+                return (
+                    f"You did run a written `{name}`, but the empty stub ran after it, and "
+                    "replaces it. Move your answer into the stub's cell."
+                )
+        return ""
+
+
+def _checker_error(fault: Fault) -> CheckerError:
+    error = fault.__cause__ or fault
+    where = traceback.extract_tb(error.__traceback__)[-1]
+    return CheckerError(
+        f"The checker itself stopped with `{summarise(error)}`, in `{where.name}`, line "
+        f"{where.lineno}.",
+        "This part has no mark yet. Please show this to your instructor.",
+    )
+
+
+def _noticing(answers: set[Any], call: Call) -> AbstractContextManager[None]:
+    # The first call is the judge's own, and a judge is free to use the kit.
+    return _refusing(answers) if answers and 1 < call.number <= CALLS_WATCHED else nullcontext()
+
+
+@contextmanager
+def _refusing(answers: set[Any]) -> Iterator[None]:
+    """Raise Borrowed if one of the kit's answers gets called, under whatever name."""
+    identities, called = set(map(id, answers)), []
+
+    def notice(frame: FrameType, _event: str, _argument: object) -> None:
+        if id(frame.f_code) in identities:
+            called.append(frame.f_code.co_qualname)
+
+    profiler: Callable[..., Any] | None = sys.getprofile()
+    sys.setprofile(notice)
+    try:
+        yield
+    finally:
+        sys.setprofile(profiler if callable(profiler) else None)
+        if called:
+            raise Borrowed(f"Your code calls `{called[0]}`, which is")

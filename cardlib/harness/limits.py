@@ -1,0 +1,98 @@
+"""Stop code that overruns, in the same way on a busy machine as on an idle one."""
+
+import ctypes
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import FrameType
+from typing import Any
+
+from cardlib.harness.origin import is_library_file
+
+TICK = 0.02
+
+
+class Allowance:
+    """So many seconds on a processor's clock, or so many of waiting while it stands still."""
+
+    def __init__(self, seconds: float, patience: float, clock: Callable[[], float]) -> None:
+        self._seconds, self._patience, self._clock = seconds, patience, clock
+        self.renew()
+
+    def renew(self) -> None:
+        self._start = self._last_moved = self._clock()
+        self._waited = 0.0
+
+    def is_spent(self) -> bool:
+        """Ask this once a TICK."""
+        now = self._clock()
+        self._waited += TICK
+        if now - self._last_moved > 0.1:  # more than watching the clock takes
+            self._last_moved, self._waited = now, 0.0
+        return now - self._start > self._seconds or self._waited > self._patience
+
+
+class Stop(BaseException):
+    """Not an Exception, so that a learner's `except Exception` lets it through."""
+
+    def __init__(self) -> None:
+        # A bare `except:` does catch it, so have the learner's next line raise it again.
+        for frame in _guarded_frames(sys._getframe()):
+            if not is_library_file(frame.f_code.co_filename):
+                frame.f_trace = _stop_again
+                sys.settrace(lambda *_: None)
+
+
+def is_stop(error: BaseException) -> bool:
+    return isinstance(error, Stop | SystemExit)
+
+
+def _stop_again(_frame: FrameType, event: str, _argument: Any) -> Any:
+    if event == "line":
+        raise Stop
+    return _stop_again
+
+
+@contextmanager
+def watchdog(seconds: float, activity: Callable[[], int | None]) -> Iterator[None]:
+    """Raise Stop in this thread when `activity` has given one number for too long.
+
+    None means that nothing is being timed. A thread does this, since Windows has no alarm signal.
+    """
+    thread, done = threading.get_ident(), threading.Event()
+
+    def watch() -> None:
+        allowance, seen = Allowance(seconds, 2 * seconds, time.process_time), None
+        while not done.wait(TICK):
+            now = activity()
+            if now is None or now != seen or _is_importing(thread):
+                allowance.renew()
+            elif allowance.is_spent() and activity() == now:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                    ctypes.c_ulong(thread), ctypes.py_object(Stop)
+                )
+            seen = now
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
+
+
+def _is_importing(thread: int) -> bool:
+    # A first import of pandas can take seconds, and is no endless loop.
+    frames = _guarded_frames(sys._current_frames()[thread])
+    return any(frame.f_code.co_filename.startswith("<frozen importlib") for frame in frames)
+
+
+def _guarded_frames(innermost: FrameType) -> Iterator[FrameType]:
+    for frame, _ in traceback.walk_stack(innermost):
+        if frame.f_code.co_qualname == "Guard.call":
+            return
+        yield frame

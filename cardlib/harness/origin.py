@@ -1,0 +1,88 @@
+"""Tell a learner's code from a library's, and written code from a stub."""
+
+import ast
+import dis
+import os
+import sys
+import sysconfig
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import TypeGuard
+
+_LIBRARY_FOLDERS = (sysconfig.get_path("stdlib") + os.sep, str(Path(__file__).parents[1]) + os.sep)
+_MADE_AT_RUN_TIME = 1 << 9  # CPython's flag for a class that is not built in
+
+
+@cache
+def is_library_file(filename: str) -> bool:
+    return filename.startswith((*_LIBRARY_FOLDERS, "<frozen")) or "-packages" in filename
+
+
+def is_learner_module(thing: object) -> bool:
+    return type(thing) is ModuleType and not is_library_file(
+        vars(thing).get("__file__") or "<frozen"
+    )
+
+
+def is_learner_class(kind: type) -> bool:
+    if kind.__module__ in ("__main__", "builtins") or kind.__module__ not in sys.modules:
+        return bool(kind.__flags__ & _MADE_AT_RUN_TIME)
+    return is_learner_module(sys.modules[kind.__module__])
+
+
+def is_learner_function(thing: object) -> TypeGuard[FunctionType]:
+    return type(thing) is FunctionType and not is_library_file(thing.__code__.co_filename)
+
+
+def is_from_the_kit(thing: object) -> bool:
+    homes = [getattr(each, "__module__", "") for each in getattr(thing, "__mro__", [thing])]
+    return any(str(home).partition(".")[0] == "cardlib" for home in homes)
+
+
+@lru_cache(maxsize=1024)
+def global_names(code: CodeType) -> frozenset[str]:
+    """The global variables that this code, or a function inside it, reads or sets."""
+    steps = dis.get_instructions(code)
+    names = frozenset(step.argval for step in steps if step.opname.endswith(("_GLOBAL", "_NAME")))
+    return names.union(
+        *(global_names(inner) for inner in code.co_consts if type(inner) is CodeType)
+    )
+
+
+def is_stub(thing: object) -> bool:
+    """True for a function whose body is only `pass`, `...` or a docstring."""
+    code = getattr(thing, "__code__", None)
+    return isinstance(code, CodeType) and _does_nothing(code)
+
+
+@lru_cache
+def _does_nothing(code: CodeType) -> bool:
+    return all(
+        step.opname in ("RESUME", "NOP", "RETURN_VALUE")
+        or (step.opname.endswith("_CONST") and step.argval is None)
+        for step in dis.get_instructions(code)
+    )
+
+
+def is_blank(node: ast.stmt) -> bool:
+    """The same question, asked of a definition's source."""
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return all(map(is_blank, node.body))
+    is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    return is_docstring or isinstance(node, ast.Pass)
+
+
+def statements(source: str) -> list[ast.stmt] | None:
+    """None if the source is not plain Python."""
+    try:
+        return ast.parse(source).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def definitions(source: str) -> Iterator[ast.FunctionDef | ast.ClassDef]:
+    for node in statements(source) or []:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            yield node

@@ -1,0 +1,180 @@
+"""The result of a check, as HTML, text or a DataFrame."""
+
+import re
+from collections.abc import Iterable, Mapping
+from html import escape
+from textwrap import indent
+from typing import TYPE_CHECKING, NamedTuple
+
+from cardlib.harness.faults import Fault
+from cardlib.harness.markup import Picture, caption, code, stack
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from cardlib.harness.tracer import Replay
+
+# How a report's total reads, for finding it again in a saved notebook.
+TOTAL = re.compile(r"^(?:Not finished yet: )?(\d{1,6}(?:\.\d+)?) of [\d.]+ marks", re.MULTILINE)
+# White text on each of these can be read on a light or a dark page.
+_LOOKS = {
+    "passed": ("✓", "#1b7a3d"),
+    "advice": ("✓", "#1f66b3"),
+    "failed": ("✗", "#c0392b"),
+    "crashed": ("✗", "#c0392b"),
+    "blocked": ("…", "#8a6500"),
+    "not started": ("○", "#6b6f76"),
+    "checker error": ("!", "#7b3fa0"),
+}
+
+
+def tidy(marks: float) -> float:
+    """Marks to two decimals, and as an int if they are whole, so that they print plainly."""
+    marks = round(marks, 2)
+    return int(marks) if marks == int(marks) else marks
+
+
+class Result(NamedTuple):
+    part: str
+    title: str
+    status: str
+    earned: float
+    possible: float
+    saw: str = ""
+    cause: str = ""
+    rule: str = ""
+    lines: tuple[str, ...] = ()
+    picture: str = ""
+    doubt: str = ""
+    evidence: Picture = Picture()
+    # The global names that the part depends on, if it did not pass.
+    names: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, part: str, title: str, marks: float, rule: str, fault: Fault | None) -> "Result":
+        marks = tidy(marks)
+        if fault is None:
+            return cls(part, title, "passed", marks, marks)
+        earned = marks if fault.status == "advice" else tidy(marks * fault.share)
+        rule = rule if fault.is_failure else ""
+        details = (fault.saw, fault.cause, rule, tuple(fault.lines), fault.picture, fault.doubt)
+        return cls(part, title, fault.status, earned, marks, *details)
+
+    @property
+    def passed(self) -> bool:
+        return self.status in ("passed", "advice")
+
+    @property
+    def explanation(self) -> Picture:
+        lines = stack(map(code, self.lines))
+        rule = caption(self.rule and f"The rule: {self.rule}")
+        finding = caption(self.saw) + lines + self.evidence + caption(self.cause)
+        return finding + Picture(self.picture) + rule
+
+
+class NotFinished(AssertionError):
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback through our code."""
+        return [str(self)]
+
+
+class Report:
+    """Marks and messages. A notebook displays it; print() gives the same as text."""
+
+    def __init__(
+        self,
+        results: Iterable[Result],
+        replays: Mapping[str, "Replay"] | None = None,
+        known_as: str = "report",
+    ) -> None:
+        """`known_as` is how a learner can write this report in a cell."""
+        self.results, self._replays, self.known_as = tuple(results), replays or {}, known_as
+
+    @property
+    def score(self) -> float:
+        return tidy(sum(result.earned for result in self.results))
+
+    @property
+    def max_score(self) -> float:
+        return tidy(sum(result.possible for result in self.results))
+
+    @property
+    def passed(self) -> bool:
+        return all(result.passed for result in self.results)
+
+    def replay(self, part: str | None = None) -> "Replay | None":
+        """The call that failed in this part or, by default, in the first that has one."""
+        parts = [result.part for result in self.results]
+        if part is not None and part not in parts:
+            raise ValueError(f"this report is on {', '.join(parts)}, and not on {part!r}")
+        return self._replays.get(part or next(iter(self._replays), ""))
+
+    def show(self) -> None:
+        from IPython.display import display
+
+        display(self)
+
+    def require_pass(self) -> None:
+        """Raise AssertionError unless every part has passed."""
+        if left := [result.title for result in self.results if not result.passed]:
+            more = f" and {len(left) - 1} more" if len(left) > 1 else ""
+            raise NotFinished(f"Not finished yet: {self._total}. Still to pass: “{left[0]}”{more}.")
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row a part: part, title, status, earned, possible and message."""
+        import pandas as pd  # slow to import, and most checks never need it
+
+        rows = [[*result[:5], self._explain(result).text] for result in self.results]
+        return pd.DataFrame(rows, columns=[*Result._fields[:5], "message"])
+
+    def picture(self, all_open: bool = False) -> Picture:
+        """Unless `all_open`, one thing to mend at a time: the first failure, or first remark."""
+        remarks = [result for result in self.results if result.saw]
+        failures = [result for result in remarks if result.rule or result.doubt]
+        opened = remarks if all_open else (failures or remarks)[:1]
+        rows = stack(self._row(result, result in opened) for result in self.results)
+        if len(self.results) > 1:
+            total = Picture(f"<b>{self._total}</b>", self._total)
+            rows = total.inside("font-size:18px;margin:4px 0 8px") + rows
+        return rows.inside("max-width:760px;line-height:1.5")
+
+    @property
+    def _total(self) -> str:
+        return f"{self.score} of {self.max_score} marks"
+
+    def _explain(self, result: Result) -> Picture:
+        if result.part not in self._replays:
+            return result.explanation
+        which = "" if result.part == next(iter(self._replays)) else f', "{result.part}"'
+        return result.explanation + caption(
+            f"To see it happen line by line, run `watch({self.known_as}{which})` in a new cell. "
+            "(It comes with `from cardlib.widgets import watch`.)"
+        )
+
+    def _row(self, result: Result, is_open: bool) -> Picture:
+        sign, colour = _LOOKS[result.status]
+        marks = f"{result.earned}/{result.possible}" if result.possible else ""
+        text = f"{result.title}: {result.status}" + (f" ({marks})" if marks else "")
+        heading = (
+            '<span style="display:inline-block;width:8.5em;margin-right:10px;border-radius:11px;'
+            f'text-align:center;color:#fff;background:{colour}">{sign} {result.status}</span>'
+            f"<b>{escape(result.title)}</b> "
+            f'<span style="margin-left:10px">{marks.replace("/", " / ")}</span>'
+        )
+        if not result.saw:
+            return Picture(heading, text).inside("padding:2px 0")
+        body = self._explain(result).inside(
+            f"border-left:3px solid {colour};padding-left:12px;margin:2px 0 8px 12px"
+        )
+        summary = '<summary style="display:block;padding:2px 0;cursor:pointer">' + heading
+        if is_open:
+            text += "\n" + indent(body.text, "    ")
+            return Picture(f"<details open>{summary}</summary>{body.html}</details>", text)
+        summary += ' <u style="margin-left:10px">details</u>'
+        return Picture(f"<details>{summary}</summary>{body.html}</details>", text)
+
+    def __repr__(self) -> str:
+        return self.picture().text
+
+    def _repr_html_(self) -> str:
+        return self.picture().html

@@ -1,0 +1,68 @@
+"""An assignment, as a value that can be handed to the checker, the grader and its processes."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from cardlib.harness.bench import Bench
+from cardlib.harness.faults import Fault
+from cardlib.harness.report import Report, tidy
+
+Judge = Callable[[Any], None]
+
+
+class Part(NamedTuple):
+    title: str
+    # A part with no marks is judged only for the sake of those that need it.
+    marks: float
+    # It takes the Bench, and either returns or raises a Fault that says what it saw.
+    judge: Judge
+    rule: str
+    needs: Sequence[str] = ()
+    # Calling one of these earns nothing: they are the kit's own answers.
+    answers: Sequence[Callable[..., object]] = ()
+    # The names that the learner is asked to define.
+    defines: Sequence[str] = ()
+    # It takes the Bench and this part's Fault, and mends the part for those that need it.
+    # If it has had to guess, it returns what the learner must mend first.
+    stand_in: Callable[[Any, Fault], str | None] | None = None
+
+
+def part(title: str, marks: float = 0, **details: Any) -> Callable[[Judge], Part]:
+    """Make a Part of a judge. Its docstring is the rule."""
+    return lambda judge: Part(
+        title, marks, judge, " ".join((judge.__doc__ or "").split()), **details
+    )
+
+
+@dataclass(frozen=True)
+class Rubric:
+    parts: Mapping[str, Part]
+    bench: Callable[..., Bench] = Bench
+    by_hand: Mapping[str, float] = field(default_factory=dict)
+    # What follows is for the grader.
+    # Statements of the handed-out notebook that only show things, and so need not be run.
+    showing: re.Pattern[str] = re.compile(r"\bcheck\(globals\(\)|^report\.")
+    # Something that the course's other notebooks contain.
+    lesson: re.Pattern[str] = re.compile(r"\bcheck_exercise\b")
+    # From the source, the namespace and the report: the course's own reasons for a person to look.
+    doubts: Callable[[str, dict[str, Any], Report], Iterable[str]] = field(default=lambda *_: ())
+
+    @property
+    def marks(self) -> dict[str, float]:
+        """The most that each checked part can earn."""
+        return {name: part.marks for name, part in self.parts.items() if part.marks}
+
+    @property
+    def max_score(self) -> float:
+        return tidy(sum(self.marks.values()) + sum(self.by_hand.values()))
+
+    @property
+    def names(self) -> set[str]:
+        return {name for part in self.parts.values() for name in part.defines}
+
+    def needs(self, name: str) -> list[str]:
+        """Every part that this one builds on, with the most basic first."""
+        direct = [need for need in self.parts[name].needs if need in self.parts]
+        return list(dict.fromkeys(each for need in direct for each in (*self.needs(need), need)))

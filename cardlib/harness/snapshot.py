@@ -1,0 +1,182 @@
+"""Remember the state that a learner's code can reach, and put back whatever it changes."""
+
+import random
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from operator import eq, is_
+from types import MemberDescriptorType, MethodType
+from typing import Any, NamedTuple
+
+from cardlib.harness.origin import (
+    global_names,
+    is_learner_class,
+    is_learner_function,
+    is_learner_module,
+)
+
+# Past this many objects we are in the learner's own data, and look inside no more containers.
+MOST_FOLLOWED = 5_000
+# An interrupted loop can leave a list too long to copy in good time.
+LONGEST_COPIED = 200_000
+_UNSET: Any = object()
+_CONTAINERS = (list, dict, set, deque, tuple, frozenset)
+
+
+class Variable(NamedTuple):
+    """A global variable, which may not be set."""
+
+    scope: dict[str, Any]
+    name: str
+
+
+class _State(NamedTuple):
+    read: Callable[[], Any]
+    write: Callable[[Any], object]
+    is_same: Callable[[Any, Any], bool]
+
+
+class Snapshot:
+    def __init__(self) -> None:
+        self.things: dict[int, Any] = {}
+        self.variables: dict[tuple[int, str], Variable] = {}
+        self.scopes: list[dict[str, Any]] = []
+        # For each random generator that was reached, a function that seeds it.
+        self.generators: list[Callable[[int], object]] = []
+        self._saved: list[tuple[_State, Any]] = []
+
+    def add(self, *roots: object) -> None:
+        waiting: deque[Any] = deque(roots)
+        while waiting:
+            thing = waiting.popleft()
+            if type(thing) is Variable:
+                waiting.extend(self._add_variable(thing))
+            elif type(thing) not in (int, float, str, bool) and id(thing) not in self.things:
+                self.things[id(thing)] = thing
+                waiting.extend(self._add_object(thing))
+                if issubclass(type(thing), _CONTAINERS) and len(thing) <= LONGEST_COPIED:
+                    self._save_contents(thing)
+                    if len(self.things) + len(waiting) + len(thing) <= MOST_FOLLOWED:
+                        waiting.extend(_contents(thing))
+
+    def restore(self) -> None:
+        for state, before in self._saved:
+            if not state.is_same(state.read(), before):
+                state.write(before)
+
+    @contextmanager
+    def rewound(self) -> Iterator[None]:
+        """Go back to the remembered state for a while."""
+        present = Snapshot()
+        present._saved = [(state, state.read()) for state, _ in self._saved]
+        self.restore()
+        try:
+            yield
+        finally:
+            present.restore()
+
+    def _save(self, read: Any, write: Any, is_same: Callable[[Any, Any], bool] = is_) -> None:
+        self._saved.append((_State(read, write, is_same), read()))
+
+    def _add_variable(self, variable: Variable) -> list[object]:
+        scope, name = variable
+        if (id(scope), name) in self.variables:
+            return []
+        self.variables[id(scope), name] = variable
+        if not any(scope is known for known in self.scopes):
+            self.scopes.append(scope)
+        self._save(partial(scope.get, name, _UNSET), partial(_set_variable, scope, name))
+        return [scope.get(name)]
+
+    def _add_object(self, thing: Any) -> list[object]:
+        """Save anything of this object's but its items, and return what it leads to."""
+        kind = type(thing)
+        if kind in (MethodType, staticmethod, classmethod, partial, property):
+            links = ("__func__", "__self__", "func", "args", "fget")
+            return [getattr(thing, link, None) for link in links]
+        if is_learner_function(thing):
+            names = sorted(global_names(thing.__code__))
+            return [
+                *(Variable(thing.__globals__, name) for name in names),
+                *(thing.__defaults__, thing.__kwdefaults__, thing.__closure__, vars(thing)),
+            ]
+        if is_learner_module(thing):
+            return [Variable(vars(thing), name) for name in vars(thing) if name[:2] != "__"]
+        if issubclass(kind, type):
+            return self._add_class(thing) if is_learner_class(thing) else []
+        if kind.__name__ == "cell":
+            return self._add_attributes(thing, ["cell_contents"])
+        if is_learner_class(kind):
+            slots = [
+                name for name, slot in vars(kind).items() if type(slot) is MemberDescriptorType
+            ]
+            return [kind, kind.__dictoffset__ and vars(thing), *self._add_attributes(thing, slots)]
+        self._add_generator(thing)
+        # A library's decorator may stand round a learner's function.
+        return [getattr(thing, "__dict__", {}).get("__wrapped__")] if callable(thing) else []
+
+    def _add_class(self, kind: type) -> list[object]:
+        self._save(lambda: dict(vars(kind)), partial(_refill_class, kind), _has_same_contents)
+        # Python's own notes on a class, such as its annotations, are not the learner's state.
+        members = [
+            value for name, value in vars(kind).items() if name[:2] != "__" or callable(value)
+        ]
+        home = sys.modules.get(kind.__module__)
+        return [*members, *kind.__bases__, None if kind.__module__ == "__main__" else home]
+
+    def _add_attributes(self, thing: object, names: list[str]) -> list[object]:
+        values = {name: getattr(thing, name, _UNSET) for name in names}
+        for name in (name for name in names if values[name] is not _UNSET):
+            self._save(
+                partial(getattr, thing, name, _UNSET), partial(object.__setattr__, thing, name)
+            )
+        return list(values.values())
+
+    def _add_generator(self, thing: Any) -> None:
+        if type(thing) is random.Random:
+            self._save(thing.getstate, thing.setstate, eq)
+            self.generators.append(thing.seed)
+        elif (numpy := sys.modules.get("numpy.random")) is None:
+            return
+        elif thing is numpy or type(thing) is numpy.RandomState:
+            self._save(thing.get_state, thing.set_state)
+            self.generators.append(lambda seed: thing.seed(seed % 2**32))
+        elif type(thing) is numpy.Generator:
+            bits = thing.bit_generator
+            self._save(lambda: bits.state, partial(setattr, bits, "state"))
+            self.generators.append(lambda seed: setattr(bits, "state", type(bits)(seed).state))
+
+    def _save_contents(self, container: Any) -> None:
+        if not isinstance(container, tuple | frozenset):
+            copy = partial(dict if isinstance(container, dict) else list, container)
+            self._save(copy, partial(_refill, container), _has_same_contents)
+
+
+def _contents(container: Any) -> list[object]:
+    return [*container, *container.values()] if isinstance(container, dict) else list(container)
+
+
+def _has_same_contents(now: Any, before: Any) -> bool:
+    return len(now) == len(before) and all(map(is_, _contents(now), _contents(before)))
+
+
+def _refill(container: Any, before: Any) -> None:
+    container.clear()
+    (container.update if isinstance(container, dict | set) else container.extend)(before)
+
+
+def _refill_class(kind: type, before: dict[str, Any]) -> None:
+    for name in vars(kind).keys() - before.keys():
+        delattr(kind, name)
+    for name, value in before.items():
+        if vars(kind).get(name, _UNSET) is not value:
+            setattr(kind, name, value)
+
+
+def _set_variable(scope: dict[str, Any], name: str, value: object) -> None:
+    if value is _UNSET:
+        del scope[name]
+    else:
+        scope[name] = value

@@ -1,0 +1,136 @@
+"""What `watch` shows: a learner's code beside its variables, one step at a time."""
+
+import linecache
+from collections.abc import Callable
+from contextlib import suppress
+from copy import deepcopy
+from functools import partial
+from html import escape
+from typing import Any, NamedTuple
+
+from cardlib.harness.calls import describe
+from cardlib.harness.evidence import excerpt
+from cardlib.harness.faults import Fault
+from cardlib.harness.markup import Picture, caption, code, labelled, stack
+from cardlib.harness.origin import is_stub
+from cardlib.harness.report import Report
+from cardlib.harness.tracer import MOST_STEPS, RETURNED, Step, Tracer
+from cardlib.losses import first_loss
+from cardlib.values import HIGHLIGHT, draw, freeze
+
+MOST_LINES = 24
+_GUTTER = "flex:0 0 38px;font:12px/18px monospace;opacity:.8;white-space:pre"
+_PANE = "border:1px solid #8886;border-radius:6px;padding:6px;box-sizing:border-box;min-width:0"
+
+
+class Film(NamedTuple):
+    frame: Callable[[int], Picture]
+    length: int
+    opening: int = 0
+
+
+def film(subject: Any, /, *arguments: Any, **keywords: Any) -> Film:
+    tracer, ending = Tracer(freeze), None
+    if isinstance(subject, Report):
+        if not (replay := subject.replay(*arguments, **keywords)):
+            # No error: a cell left from before the code was mended must not stop Run All.
+            return Film(lambda _: caption("There is no failed call in this report to replay."), 1)
+        replay(tracer)
+    else:
+        ending = _run(tracer, subject, arguments, keywords)
+    if not (steps := tracer.steps):
+        name = getattr(subject, "__name__", "the failed call")
+        why = ending.saw if ending else f"`{name}` runs no line of your own code."
+        raise TypeError(f"there is nothing to watch: {why}")
+    last, repeating = len(steps) - 1, set[tuple[Any, int]]()
+    # Each note stands out at its step, and the first one is where the film opens.
+    notes: dict[int, str] = {}
+    if loss := first_loss(steps):
+        notes[loss[0]] = loss[1]
+    if tracer.was_cut_short:
+        repeating = {
+            (step.code, step.line) for step in steps[-MOST_STEPS // 5 :] if step.event == "line"
+        }
+        notes[last] = (
+            f"We stopped it after {MOST_STEPS:,} steps. The lines marked ↻ keep repeating."
+        )
+    elif errors := [at for at, step in enumerate(steps) if step.error == tracer.stopped_by != ""]:
+        notes.setdefault(errors[-1], _sentence(steps[errors[-1]]))
+    elif tracer.stopped_by:
+        notes.setdefault(last, f"After this step, it {tracer.stopped_by}")
+    return Film(partial(_frame, tracer, notes, repeating), len(steps), next(iter(notes), 0))
+
+
+def _run(tracer: Tracer, function: Any, arguments: Any, keywords: Any) -> Fault | None:
+    if not callable(function):
+        raise TypeError(
+            f"watch takes a function without its (), and then its arguments, as in "
+            f"watch(sort_cards, hand). It was given {describe(function)}"
+        )
+    if is_stub(function):
+        raise ValueError(f"there is nothing to watch: {function.__name__} is not written yet")
+    try:
+        # A method is copied together with its object.
+        function, arguments, keywords = deepcopy((function, arguments, keywords))
+    except Exception as error:
+        raise TypeError(f"watch works on copies, and cannot copy its arguments: {error}") from None
+    with tracer.guard.on() as guard:
+        guard.protect(function, arguments, keywords)
+        guard.around = lambda _: tracer.on()
+        try:
+            guard.call(getattr(function, "__name__", "it"), function, *arguments, **keywords)
+        except Fault as fault:
+            return fault
+    return None
+
+
+def _frame(tracer: Tracer, notes: dict[int, str], repeating: set[Any], at: int) -> Picture:
+    step = tracer.steps[at]
+    earlier = (other for other in reversed(tracer.steps[:at]) if other.call == step.call)
+    before = next(earlier, step)
+    heading = caption(notes.get(at) or _sentence(step))
+    edge = "#c0392b;background:#c0392b22" if at in notes else "transparent"
+    rows = [
+        labelled(name, draw(value, before.variables.get(name)), width=52)
+        for name, value in step.variables.items()
+    ]
+    if printed := tracer.printed[: step.printed].strip("\n"):
+        is_new = step.printed > tracer.steps[max(at - 1, 0)].printed
+        text = code(excerpt(printed, first=2, last=8)).inside(HIGHLIGHT if is_new else "")
+        rows.append(labelled("printed", text, width=52))
+    panes = _listing(step, repeating).inside(f"{_PANE};flex:1 1 300px")
+    panes += stack(rows or [caption("No variables yet.")]).inside(f"{_PANE};flex:1 1 480px")
+    picture = heading.inside(f"border-left:4px solid {edge};padding:1px 8px;margin-bottom:6px")
+    picture += panes.inside("display:flex;flex-wrap:wrap;gap:8px;align-items:flex-start")
+    return picture.inside("max-width:1000px;line-height:1.4")
+
+
+def _sentence(step: Step) -> str:
+    name = step.code.co_name
+    if step.event == "call":
+        return f"`{step.callers[-1]}` calls `{name}`." if step.callers else f"`{name}` is called."
+    if step.event == "return":
+        return f"`{name}` returns{' `None`' if step.variables[RETURNED] == 'None' else ''}."
+    if step.event == "error":
+        return f"`{step.source}` raises `{step.error}`."
+    return f"After `{step.source}`"
+
+
+def _listing(step: Step, repeating: set[Any]) -> Picture:
+    """The function's source. A long one is shown round the current line."""
+    last = max(line or 0 for *_, line in step.code.co_lines())
+    first = max(step.code.co_firstlineno, min(step.line - MOST_LINES // 2, last - MOST_LINES + 1))
+    numbers = range(first, min(last + 1, first + MOST_LINES))
+    lines = [linecache.getline(step.code.co_filename, number).rstrip() for number in numbers]
+    margin = 0
+    with suppress(ValueError):
+        margin = min(len(line) - len(line.lstrip()) for line in lines if line)
+    where = " › ".join((*step.callers[-3:], step.code.co_qualname))
+    rows = [Picture(escape(where)).inside("opacity:.7;font-size:12px;margin-bottom:4px")]
+    for number, line in zip(numbers, lines, strict=True):
+        sign = "→" if number == step.line else "↻" if (step.code, number) in repeating else " "
+        gutter, text = f"{sign}{number:>3}", line[margin:]
+        row = Picture(gutter).inside(_GUTTER) + code(text)
+        row = Picture(row.html, f"{gutter}  {text}".rstrip())
+        rows.append(row.inside(f"display:flex;{HIGHLIGHT if number == step.line else ''}"))
+    return stack(rows)

@@ -1,0 +1,58 @@
+"""The live pictures. Each imports ipywidgets when it is made, since grading makes none."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from cardlib.deck import CardClass, checked_seed
+from cardlib.harness.calls import describe
+from cardlib.harness.markup import caption
+from cardlib.replay import Film, film
+from cardlib.steps import STEPS
+
+if TYPE_CHECKING:
+    from cardlib.widgets.live import Live, Stepper
+    from cardlib.widgets.table import Dealer
+
+__all__ = ["dealer", "shuffle_tester", "stepper", "watch"]
+
+
+def dealer(seed: int = 7, *, deck_class: type = CardClass) -> "Dealer":
+    """Four hands that re-deal by seed. Read `.hands` and `.seed` from the result.
+
+    `deck_class` may be your own. Then your `deal_hands`, `sort_cards` and `first_player` are used
+    too, once they are written. While there is no deal to show, `.hands` is an empty list.
+    """
+    from cardlib.widgets.table import Dealer
+
+    if not isinstance(deck_class, type):
+        raise TypeError(f"deck_class is a class, without (), not {describe(deck_class)}")
+    return Dealer(seed, deck_class)
+
+
+def stepper(process: str, seed: int = 7) -> "Stepper":
+    """Step through the library's "shuffle", "deal" or "sort"."""
+    from cardlib.widgets.live import Stepper
+
+    if process not in STEPS:
+        raise ValueError(f"the stepper shows one of {', '.join(STEPS)}, not {process!r}")
+    steps = list(STEPS[process](checked_seed(seed)))
+    return Stepper(Film(lambda at: caption(steps[at].sentence) + steps[at].picture, len(steps)))
+
+
+def watch(function: Any, /, *arguments: Any, **keywords: Any) -> "Stepper":
+    """Replay your own function or method line by line, on copies of the arguments.
+
+    watch(report) replays the call that failed a check, and watch(report, part) one part's.
+    """
+    from cardlib.widgets.live import Stepper
+
+    return Stepper(film(function, *arguments, **keywords))
+
+
+def shuffle_tester(shuffles: Mapping[str, Callable[..., Any]]) -> "Live":
+    """A heatmap and a verdict for each named deck class, or function that shuffles a list."""
+    from cardlib.widgets.tester import ShuffleTester
+
+    if not (isinstance(shuffles, Mapping) and shuffles and all(map(callable, shuffles.values()))):
+        raise TypeError('name each shuffle, as in shuffle_tester({"mine": my_shuffle})')
+    return ShuffleTester(shuffles)

@@ -1,0 +1,82 @@
+"""Controls above one picture, and the controls that step through a film."""
+
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets as widgets
+
+from cardlib.harness.faults import Fault, NotStarted
+from cardlib.harness.markup import Picture, caption, code, stack
+from cardlib.replay import Film
+
+_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+class Live(widgets.VBox):
+    """The picture is also what a saved notebook shows."""
+
+    _ipython_display_ = None  # ipywidgets 7 would use this, and leave out the still picture
+
+    def __init__(self, controls: list[Any], watched: list[Any]) -> None:
+        self._canvas = widgets.HTML()
+        bar = widgets.HBox(controls, layout={"flex_flow": "row wrap", "align_items": "center"})
+        super().__init__([bar, self._canvas])
+        for control in watched:
+            control.observe(self._repaint, "value")
+        self._repaint()
+
+    def _draw(self) -> Picture:
+        raise NotImplementedError
+
+    def _repaint(self, _change: object = None) -> None:
+        # Jupyter hides an error raised in a callback, so it goes where the picture would be.
+        try:
+            self._picture = self._draw()
+        except Exception as error:
+            self._picture = _explain(error)
+        self._canvas.value = self._picture.html
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        return {_VIEW: view, "text/html": self._picture.html, "text/plain": self._picture.text}
+
+
+class Stepper(Live):
+    def __init__(self, film: Film) -> None:
+        self._film, last = film, film.length - 1
+        slider = self._slider = widgets.IntSlider(
+            film.opening, max=last, description="Step", style={"description_width": "initial"}
+        )
+        slider.layout = {"flex": "1 1 240px", "max_width": "480px", "margin": "0 0 0 12px"}
+        back = button("Back", lambda: setattr(slider, "value", slider.value - 1))
+        forward = button("Forward", lambda: setattr(slider, "value", slider.value + 1))
+        timer = widgets.Play(film.opening, max=last, interval=1200, show_repeat=False)
+        widgets.jslink((timer, "value"), (slider, "value"))
+        play = [timer]
+        if timer.has_trait("playing"):  # its own buttons are icons, which have no names
+            play.append(widgets.ToggleButton(description="Play", layout={"width": "90px"}))
+            widgets.jslink((play[1], "value"), (timer, "playing"))
+            play[1].observe(_name_the_toggle, "value")
+            timer.layout.display = "none"
+        super().__init__([back, forward, *play, slider], [slider])
+
+    def _draw(self) -> Picture:
+        return self._film.frame(int(self._slider.value))
+
+
+def button(label: str, action: Callable[[], None]) -> Any:
+    made = widgets.Button(description=label, layout={"width": "90px"})
+    made.on_click(lambda _: action())
+    return made
+
+
+def _name_the_toggle(change: Any) -> None:
+    change.owner.description = "Pause" if change.new else "Play"
+
+
+def _explain(error: Exception) -> Picture:
+    heading = "Not started." if isinstance(error, NotStarted) else "Nothing to show yet."
+    lines = stack(map(code, error.lines if isinstance(error, Fault) else []))
+    advice = caption("When you have changed your code, run its cell and then this one again.")
+    said = caption(f"{heading} {error}") + lines + advice
+    return said.inside("border-left:4px solid #888;padding:2px 12px")
