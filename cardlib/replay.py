@@ -19,7 +19,7 @@ from cardlib.losses import first_loss
 from cardlib.values import HIGHLIGHT, draw, freeze
 
 MOST_LINES = 24
-_GUTTER = "flex:0 0 38px;font:12px/18px monospace;opacity:.8;white-space:pre"
+_GUTTER = "flex:0 0 36px;font:12px/18px monospace;opacity:.8;white-space:pre"
 _PANE = "border:1px solid #8886;border-radius:6px;padding:6px;box-sizing:border-box;min-width:0"
 
 
@@ -94,15 +94,21 @@ def _frame(tracer: Tracer, notes: dict[int, str], repeating: set[Any], at: int) 
         labelled(name, draw(value, before.variables.get(name)), width=52)
         for name, value in step.variables.items()
     ]
-    if printed := tracer.printed[: step.printed].strip("\n"):
-        is_new = step.printed > tracer.steps[max(at - 1, 0)].printed
-        text = code(excerpt(printed, first=2, last=8)).inside(HIGHLIGHT if is_new else "")
-        rows.append(labelled("printed", text, width=52))
-    panes = _listing(step, repeating).inside(f"{_PANE};flex:1 1 300px")
-    panes += stack(rows or [caption("No variables yet.")]).inside(f"{_PANE};flex:1 1 480px")
+    if step.printed:
+        rows.append(labelled("printed", _printed(tracer, at), width=52))
+    panes = _listing(step, repeating if at in notes else set()).inside(f"{_PANE};flex:1 1 340px")
+    panes += stack(rows or [caption("No variables yet.")]).inside(f"{_PANE};flex:0 1 432px")
     picture = heading.inside(f"border-left:4px solid {edge};padding:1px 8px;margin-bottom:6px")
     picture += panes.inside("display:flex;flex-wrap:wrap;gap:8px;align-items:flex-start")
     return picture.inside("max-width:1000px;line-height:1.4")
+
+
+def _printed(tracer: Tracer, at: int) -> Picture:
+    """The latest lines, with any that this step printed highlighted."""
+    text, old = tracer.printed[: tracer.steps[at].printed], tracer.steps[max(at - 1, 0)].printed
+    start = text.rfind("\n", 0, old) + 1 if old < len(text) else old
+    earlier, latest = (excerpt(part, first=0, last=8) for part in (text[:start], text[start:]))
+    return code(earlier) + code(latest).inside(HIGHLIGHT)
 
 
 def _sentence(step: Step) -> str:
@@ -128,7 +134,7 @@ def _listing(step: Step, repeating: set[Any]) -> Picture:
     where = " › ".join((*step.callers[-3:], step.code.co_qualname))
     rows = [Picture(escape(where)).inside("opacity:.7;font-size:12px;margin-bottom:4px")]
     for number, line in zip(numbers, lines, strict=True):
-        sign = "→" if number == step.line else "↻" if (step.code, number) in repeating else " "
+        sign = "↻" if (step.code, number) in repeating else "→" if number == step.line else " "
         gutter, text = f"{sign}{number:>3}", line[margin:]
         row = Picture(gutter).inside(_GUTTER) + code(text)
         row = Picture(row.html, f"{gutter}  {text}".rstrip())

@@ -32,6 +32,9 @@ def jupyterlab(folder, notebook="00_start.ipynb"):
     names = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
     (home := folder / "jupyter").mkdir(exist_ok=True)
     (home / "jupyter_lab_config.py").write_text(SERVER)
+    settings = home / "lab" / "user-settings" / "@jupyterlab" / "apputils-extension"
+    settings.mkdir(parents=True, exist_ok=True)
+    (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
     command = [sys.executable, "-m", "cardlib", "start", folder / "lessons"]
     environment = os.environ | dict.fromkeys(names, str(home))
     starter = psutil.Popen(command, env=environment, stderr=subprocess.DEVNULL)
@@ -39,7 +42,7 @@ def jupyterlab(folder, notebook="00_start.ipynb"):
         server = _wait_for_server(home, starter)
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-            page = browser.new_page(viewport={"width": 1366, "height": 768})
+            page = browser.new_page(viewport={"width": 1280, "height": 720})
             page.set_default_timeout(60_000)
             page.goto(f"{server['url']}lab/tree/{notebook}?token={server['token']}")
             page.wait_for_selector(".jp-Notebook .jp-Cell")

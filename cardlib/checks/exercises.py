@@ -30,6 +30,7 @@ def check_exercise(function: Callable[..., Any], step: str | None = None) -> Rep
             )
         given = key if name else describe(function)
         raise ValueError(f"check_exercise takes an exercise's function, without (), not {given}")
-    report = judge({name: function}, Rubric({key: Part(key, 0, judges[key], "")}, CardBench), key)
+    title = f"{name} ({step})" if step else name
+    report = judge({name: function}, Rubric({key: Part(title, 0, judges[key], "")}, CardBench), key)
     report.known_as = f'check_exercise({name}, "{step}")' if step else f"check_exercise({name})"
     return report

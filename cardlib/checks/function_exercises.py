@@ -1,5 +1,6 @@
 """The exercises that ask for a function: the calls to try, the right rule and some wrong ones."""
 
+import inspect
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise, zip_longest
@@ -11,8 +12,9 @@ from cardlib.deck import FRESH_ORDER, CardClass, CardSuitType, CardType, suit_na
 from cardlib.hands import deal_hands, first_player, sort_cards
 from cardlib.harness.bench import WrongRules, established
 from cardlib.harness.evidence import excerpt
-from cardlib.harness.faults import Fault
+from cardlib.harness.faults import Fault, NotStarted
 from cardlib.harness.markup import code
+from cardlib.harness.origin import source_nodes
 from cardlib.harness.rubric import Judge
 from cardlib.learner.any_card import identify
 from cardlib.steps import seeded_hands
@@ -221,6 +223,12 @@ def _compare_printing(
     bench: CardBench, name: str, inputs: Any, right: Callable[..., list[str]], wrong: WrongRules
 ) -> list[str]:
     """Compare the words of each line that is not blank. Returns the last call's lines."""
+
+    parameter = next(iter(inspect.signature(function := bench.find(name)).parameters), None)
+    if parameter and not any(
+        getattr(node, "id", "") == parameter for node in source_nodes(function)
+    ):
+        raise NotStarted(f"`{name}` does nothing with `{parameter}` yet.")
 
     def words(lines: Iterable[str]) -> list[object]:
         return [found for line in lines if (found := tokens(line))]

@@ -14,15 +14,16 @@ LONGEST_INLINE = 24
 
 def evidence(fault: Fault, show: Callable[[object], Picture]) -> Picture:
     rows: list[tuple[str, Picture]] = []
+    is_drawn = isinstance(fault.expected, Picture)
     if call := fault.call:
         rows += _call_rows(call, show)
-        is_telling = call.result is not None or fault.expected is not NOTHING
+        expects_a_result = fault.expected is not NOTHING and not (is_drawn or call.changed)
+        is_telling = call.result is not None or expects_a_result
         if call.result is not NOTHING and is_telling:
             rows.append(("Returned", show(call.result)))
         for given, left in call.changed:
             rows.append((f"{_parameters(call)[given]}, after", show(left)))
     if fault.expected is not NOTHING:
-        is_drawn = isinstance(fault.expected, Picture)
         rows.append(("Expected", fault.expected if is_drawn else show(fault.expected)))
     if call and call.printed.strip():
         rows.append(("Printed", code(excerpt(call.printed))))
@@ -40,11 +41,11 @@ def _call_rows(call: Call, show: Callable[[object], Picture]) -> list[tuple[str,
     words, rows = [], []
     for name, argument in zip(_parameters(call), call.arguments, strict=False):
         picture = show(argument)
-        if isinstance(argument, list) or len(picture.text) > LONGEST_INLINE:
-            words.append(name)
+        is_short = len(picture.text) <= LONGEST_INLINE and not isinstance(argument, list)
+        words.append(picture.text if is_short else name)
+        # Only lists were copied, so we cannot show how a deck, say, was before the call.
+        if not is_short and (isinstance(argument, list | dict) or "\n" not in picture.text):
             rows.append((name, picture))
-        else:
-            words.append(picture.text)
     # A name such as `card.points` is a whole expression already.
     text = f"{call.name}({', '.join(words)})" if call.name.isidentifier() else call.name
     return [("We ran", code(text)), *rows]

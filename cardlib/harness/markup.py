@@ -40,7 +40,7 @@ def caption(text: str) -> Picture:
 
 
 def code(text: str) -> Picture:
-    style = "white-space:pre-wrap;overflow-wrap:anywhere;font-family:monospace;font-size:13px"
+    style = "white-space:pre-wrap;overflow-wrap:anywhere;font-family:monospace;font-size:12.5px"
     return Picture(_escape(text), text).inside(style)
 
 
@@ -50,7 +50,7 @@ def labelled(label: str, value: Picture, width: int = 76) -> Picture:
     gap = "\n" if "\n" in value.text else " "
     text = f"{label}:{gap}{value.text}".replace("\n", "\n    ")
     row = Picture(name + value.inside("min-width:0").html, text)
-    return row.inside("display:flex;align-items:baseline;gap:8px;padding:2px 0")
+    return row.inside("display:flex;flex-wrap:wrap;gap:0 8px;padding:2px 0")
 
 
 def _escape(text: str) -> str:

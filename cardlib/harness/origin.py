@@ -2,10 +2,12 @@
 
 import ast
 import dis
+import inspect
 import os
 import sys
 import sysconfig
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -80,6 +82,10 @@ def statements(source: str) -> list[ast.stmt] | None:
         return ast.parse(source).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
+
+
+def source_nodes(function: Callable[..., object]) -> Iterator[ast.AST]:
+    return ast.walk(ast.parse(textwrap.dedent(inspect.getsource(function))))
 
 
 def definitions(source: str) -> Iterator[ast.FunctionDef | ast.ClassDef]:

@@ -34,6 +34,8 @@ class Live(widgets.VBox):
             self._picture = self._draw()
         except Exception as error:
             self._picture = _explain(error)
+        # Without this, the widget would be as wide as the picture likes, and be cut off.
+        self._picture = self._picture.inside("width:0;min-width:100%")
         self._canvas.value = self._picture.html
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
@@ -44,10 +46,12 @@ class Live(widgets.VBox):
 class Stepper(Live):
     def __init__(self, film: Film) -> None:
         self._film, last = film, film.length - 1
-        slider = self._slider = widgets.IntSlider(
-            film.opening, max=last, description="Step", style={"description_width": "initial"}
-        )
-        slider.layout = {"flex": "1 1 240px", "max_width": "480px", "margin": "0 0 0 12px"}
+        slider = self._slider = widgets.IntSlider(film.opening, max=last, readout=False)
+        slider.layout = {"flex": "1 1 240px", "max_width": "480px"}
+        # ipywidgets cannot give a slider's handle a name, so this box does the same job with one.
+        number = widgets.BoundedIntText(film.opening, max=last, description="Step")
+        number.style.description_width, number.layout.width = "44px", "130px"
+        widgets.jslink((slider, "value"), (number, "value"))
         back = button("Back", lambda: setattr(slider, "value", slider.value - 1))
         forward = button("Forward", lambda: setattr(slider, "value", slider.value + 1))
         timer = widgets.Play(film.opening, max=last, interval=1200, show_repeat=False)
@@ -58,7 +62,7 @@ class Stepper(Live):
             widgets.jslink((play[1], "value"), (timer, "playing"))
             play[1].observe(_name_the_toggle, "value")
             timer.layout.display = "none"
-        super().__init__([back, forward, *play, slider], [slider])
+        super().__init__([back, forward, *play, number, slider], [slider])
 
     def _draw(self) -> Picture:
         return self._film.frame(int(self._slider.value))
