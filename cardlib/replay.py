@@ -32,14 +32,15 @@ class Film(NamedTuple):
 def film(subject: Any, /, *arguments: Any, **keywords: Any) -> Film:
     tracer, ending = Tracer(freeze), None
     if isinstance(subject, Report):
-        if not (replay := subject.replay(*arguments, **keywords)):
+        if replay := subject.replay(*arguments, **keywords):
+            replay(tracer)
+        if not tracer.steps:
             # No error: a cell left from before the code was mended must not stop Run All.
-            return Film(lambda _: caption("There is no failed call in this report to replay."), 1)
-        replay(tracer)
+            return Film(lambda _: caption("This report has no failed call into your code."), 1)
     else:
         ending = _run(tracer, subject, arguments, keywords)
     if not (steps := tracer.steps):
-        name = getattr(subject, "__name__", "the failed call")
+        name = getattr(subject, "__name__", "it")
         why = ending.saw if ending else f"`{name}` runs no line of your own code."
         raise TypeError(f"there is nothing to watch: {why}")
     last, repeating = len(steps) - 1, set[tuple[Any, int]]()

@@ -14,6 +14,8 @@ def score(suit, value):
         return 5 if value < 10 else 10
     return {("SPADE", 12): 100, ("DIAMOND", 11): -100}.get((suit.name, value), 0)
 """
+ORDER = "deck, order = deck_class(), []"
+LEADER = "first_player(hands), "
 HANDS_IN_POINTS = ("CardType(suit, value))", "CardType(suit, value, score(suit, value)))")
 
 
@@ -134,6 +136,27 @@ RIGHT = {
     "a trick as a list": [("return winner, sum(card.points for card in cards)",
                            "return [winner, sum(card.points for card in cards)]")],
     "variables named like ours": after("check = input = exit = sleep = 3; deck = CardClass()"),
+    "a future import": [("import random", "from __future__ import annotations\nimport random"),
+                        ("def get_size(self)", "def beats(self, other: CardClass): pass\n    def get_size(self)")],
+    "clearing the screen": [("    deck = CardClass()", "    import os, subprocess; os.system('exit 3')\n"
+                                                       "    subprocess.run(['no-such-program']); deck = CardClass()")],
+    "a test that expects gathering": [(ORDER, ORDER + "\n        if shuffles: [deck.deal_card() for _ in range(52)]")],
+    "a test that expects no gathering": [("    orders = []", "    d = deck_class(); d.deal_card(); d.shuffle_card()\n"
+                                                             "    assert d.get_size() == 51\n    orders = []")],
+    "a test that deals until empty": function(
+        "test_deck(deck_class)", "orders = []", "for shuffles in (0, 1, 1):", "    deck, order = deck_class(), []",
+        "    if shuffles: deck.shuffle_card()", "    while not deck.is_empty(): order.append(deck.deal_card())",
+        "    assert len(order) == len(set(order)) == 52 and deck.get_size() == 0 and order not in orders",
+        "    orders.append(order)"),
+    "a description that begins with Ensures": [("Mixes the deck.", "Ensures the cards are mixed.")],
+    "no headings": [('print("Player", seat + 1)', "print()")],
+    "footers": [('print("Player", seat + 1)\n        ' + SHOW, SHOW + '; print("That was Player", seat + 1)')],
+    "the leader's hand first": [("for seat in range(4):\n        print(",
+                                 "for seat in [(first_player(hands) + n) % 4 for n in (3, 0, 1, 2)]:\n        print(")],
+    "main prints the cards itself": [(SHOW, f"for card in sort_cards(hands[seat]): {PRINT}")],
+    "hands in a dictionary": [("return hands", "return dict(enumerate(hands))")],
+    "dealing from the deck's list": function(
+        "deal_hands(deck)", "deck.count = 0", "return [deck.cards[seat::4] for seat in range(4)]"),
     "a huge list left about": after("rubbish = [0] * 20_000_000"),
 }
 
@@ -147,108 +170,156 @@ BIASED = {
     "seeded by the clock": shuffle("import time; random.seed(int(time.time()))", SHUFFLE),
 }
 
-# The part that holds the fault, words that its message must have, and the edits.
+# The part that holds the fault, words of what was seen, words of the cause, and the edits.
+# Where there are no words of a cause, the message must give none.
 WRONG = {
-    "two suits share a number": ("cards", "same number", [("SPADE = 4", "SPADE = 3")]),
-    "no Aces": ("deck", "no Aces", [("range(2, 15)", "range(2, 14)")]),
-    "values 1 to 13": ("deck", "value is `1`", [("range(2, 15)", "range(1, 14)")]),
-    "a list on the class": ("deck", "104", [("        self.cards = []\n", ""),
+    "two suits share a number": ("cards", "3 different members", "same number", [("SPADE = 4", "SPADE = 3")]),
+    "no Aces": ("deck", "Missing: Ace of", "from 2 to 13", [("range(2, 15)", "range(2, 14)")]),
+    "values 1 to 13": ("deck", "value is `1`", "", [("range(2, 15)", "range(1, 14)")]),
+    "a list on the class": ("deck", "104", "share one list", [("        self.cards = []\n", ""),
                                             ("class CardClass:", "class CardClass:\n    cards = []")]),
-    "a default argument": ("deck", "share one list", [
+    "a default argument": ("deck", "104", "share one list", [
         ("__init__(self):", "__init__(self, cards=[]):"), ("self.cards = []", "self.cards = cards")]),
-    "a list without self": ("deck", "self", [("self.cards = []", "cards = []"),
+    "a list without self": ("deck", "no list", "", [("self.cards = []", "cards = []"),
                                              ("self.cards.append", "cards.append")]),
-    "append outside the inner loop": ("deck", "4 cards", [
+    "append outside the inner loop": ("deck", "4 cards", "", [
         ("    self.cards.append", "    pass\n            self.cards.append")]),
-    "pairs in place of cards": ("deck", "tuple", [("append(CardType(", "append((")]),
-    "a misspelled name in the constructor": ("deck", "NameError", [("in CardSuitType", "in Suits")]),
-    "the Hearts boundary": ("points", "10 of Hearts scores 5", [("value < 10", "value <= 10")]),
-    "the Jack of Clubs": ("points", "Jack of", [("DIAMOND and", "CLUB and")]),
-    "a lost minus": ("points", "should score -100", [("-100", "100")]),
-    "suits compared with text": ("points", "No card scores", [
+    "pairs in place of cards": ("deck", "tuple", "", [("append(CardType(", "append((")]),
+    "a misspelled name in the constructor": ("deck", "'Suits'", "gives this name a value", [("in CardSuitType", "in Suits")]),
+    "the Hearts boundary": ("points", "10 of Hearts scores 5", "", [("value < 10", "value <= 10")]),
+    "the Jack of Clubs": ("points", "Jack of Clubs scores -100", "", [("DIAMOND and", "CLUB and")]),
+    "a lost minus": ("points", "should score -100", "", [("-100", "100")]),
+    "suits compared with text": ("points", "scores 0", "No card scores", [
         (f"suit == CardSuitType.{suit}", f"suit == '{suit}'")
         for suit in ("HEART", "SPADE", "DIAMOND")]),
-    "no points on a plain card": ("points", "no `points`", [("        self.points = 0\n", "")]),
-    "a misspelled suit in the points": ("points", "SPADES", [("Type.SPADE", "Type.SPADES")]),
-    "a plural in the enum alone": ("points", "enum says `HEARTS`", [("HEART = 3", "HEARTS = 3")]),
-    "the count stays": ("deal_card", "lower the count", [(DEAL, "return self.cards[self.count - 1]")]),
-    "the card is printed": ("deal_card", "`return`", [("return self.cards[self.count]",
+    "no points on a plain card": ("points", "no `points`", "", [("        self.points = 0\n", "")]),
+    "a misspelled suit in the points": ("points", "SPADES", "", [("Type.SPADE", "Type.SPADES")]),
+    "a plural in the enum alone": ("points", "HEART", "enum says `HEARTS`", [("HEART = 3", "HEARTS = 3")]),
+    "the count stays": ("deal_card", "`52`, not 51", "52 however many", [(DEAL, "return self.cards[self.count - 1]")]),
+    "the card is printed": ("deal_card", "returned `None`", "`None` every time", [("return self.cards[self.count]",
                                                        "print(self.cards[self.count])")]),
-    "is_empty inverted": ("deal_card", "is_empty", [("return self.count == 0", "return self.count != 0")]),
-    "True in quotes": ("deal_card", "quotes", [("return self.count == 0", "return str(self.count == 0)")]),
-    "read before lowering": ("deal_card", "IndexError", [
+    "is_empty inverted": ("deal_card", "`True`, not `False`", "opposite", [("return self.count == 0", "return self.count != 0")]),
+    "True in quotes": ("deal_card", "'False'", "a text", [("return self.count == 0", "return str(self.count == 0)")]),
+    "read before lowering": ("deal_card", "IndexError", "", [
         (DEAL, "card = self.cards[self.count]; self.count -= 1; return card")]),
-    "size of the list": ("deal_card", "get_size", [("return self.count\n", "return len(self.cards)\n")]),
-    "a random card": ("deal_card", "top card", [
+    "size of the list": ("deal_card", "`52`, not 51", "52 however many", [("return self.count\n", "return len(self.cards)\n")]),
+    "a random card": ("deal_card", "different orders", "", [
         ("self.cards[self.count]", "self.cards.pop(random.randrange(len(self.cards)))")]),
-    "the shuffle's None is stored": ("shuffle", "is `None`", shuffle("self.cards = " + SHUFFLE)),
-    "a slice is shuffled": ("shuffle", "same order", shuffle("random.shuffle(c[:])")),
-    "copies are swapped": ("shuffle", "same order", swaps(
+    "the shuffle's None is stored": ("shuffle", "is `None`", "", shuffle("self.cards = " + SHUFFLE)),
+    "a slice is shuffled": ("shuffle", "same order", "", shuffle("random.shuffle(c[:])")),
+    "copies are swapped": ("shuffle", "same order", "", swaps(
         "i in range(52)", "a, b = c[i], random.choice(c)", "a, b = b, a")),
-    "copied one way": ("shuffle", "lost or repeated", swaps(
+    "copied one way": ("shuffle", "Missing", "", swaps(
         "i in range(52)", "j = random.randrange(52)", "c[i] = c[j]")),
-    "a constant seed": ("shuffle", "seed", shuffle("random.seed(1)", SHUFFLE)),
-    "a loop that never runs": ("shuffle", "step of -1", swaps("i in range(51, 0)", "j = random.randint(0, i)")),
-    "the swap after the loop": ("shuffle", "inside the loop", shuffle(
+    "a constant seed": ("shuffle", "same order", "seed to `1`", shuffle("random.seed(1)", SHUFFLE)),
+    "a loop that never runs": ("shuffle", "same order", "", swaps("i in range(51, 0)", "j = random.randint(0, i)")),
+    "the swap after the loop": ("shuffle", "one of 2 orders", "", shuffle(
         "for i in range(51, 0, -1):", "    j = random.randint(0, i)", SWAP)),
-    "only a cut": ("shuffle", "neighbouring", shuffle("n = random.randrange(52)", "c[:] = c[n:] + c[:n]")),
-    "only reversed": ("shuffle", "same order", shuffle("c.reverse()")),
-    "randint past the end": ("shuffle", "IndexError", swaps("i in range(52)", "j = random.randint(0, 52)")),
-    "random.choices": ("shuffle", "lost or repeated", shuffle("self.cards = random.choices(c, k=52)")),
-    "13 at a time": ("deal_hands", "second card", function(
+    "only a cut": ("shuffle", "neighbouring", "", shuffle("n = random.randrange(52)", "c[:] = c[n:] + c[:n]")),
+    "only reversed": ("shuffle", "same order", "", shuffle("c.reverse()")),
+    "randint past the end": ("shuffle", "IndexError", "", swaps("i in range(52)", "j = random.randint(0, 52)")),
+    "random.choices": ("shuffle", "Missing", "", shuffle("self.cards = random.choices(c, k=52)")),
+    "13 at a time": ("deal_hands", "wrong players", "13 cards in a row", function(
         "deal_hands(deck)", "return [[deck.deal_card() for _ in range(13)] for _ in range(4)]")),
-    "one list four times": ("deal_hands", "same list", [("[[], [], [], []]", "[[]] * 4")]),
-    "anticlockwise": ("deal_hands", "Players 4, 3", [("in hands:", "in hands[::-1]:")]),
-    "hands outside the function": ("deal_hands", "second time", [
+    "one list four times": ("deal_hands", "[52, 52, 52, 52]", "same list", [("[[], [], [], []]", "[[]] * 4")]),
+    "anticlockwise": ("deal_hands", "wrong players", "other way", [("in hands:", "in hands[::-1]:")]),
+    "hands outside the function": ("deal_hands", "second time", "", [
         ("def deal_hands(deck):\n    hands = [[], [], [], []]",
          "hands = [[], [], [], []]\ndef deal_hands(deck):")]),
-    "a deck of its own": ("deal_hands", "another deck", [
+    "a deck of its own": ("deal_hands", "another deck", "", [
         ("    hands = [[], [], [], []]", "    hands = [[], [], [], []]; deck = CardClass()")]),
-    "no brackets on is_empty": ("deal_hands", "[0, 0, 0, 0]", [("while not deck.is_empty()",
+    "no brackets on is_empty": ("deal_hands", "[0, 0, 0, 0]", "", [("while not deck.is_empty()",
                                                                "while not deck.is_empty")]),
-    "sorted is thrown away": ("sort", "Nothing moved", [("return sorted(", "sorted(")]),
-    "plain members ordered": ("sort", "no order", [("card: card.suit.value", "card: card.suit")]),
-    "commas in the enum": ("sort", "no commas", [("DIAMOND = 1", "DIAMOND = 1,")]),
-    "the key is called": ("sort", "takes no `()`", [(SORT, "return sorted(hand, key=(lambda card: 1)())")]),
-    "sorted by value": ("sort", "not together", [("card: card.suit.value", "card: card.value")]),
-    "a suit is dropped": ("sort", "Missing", [
+    "sorted is thrown away": ("sort", "not together", "No card moved", [("return sorted(", "sorted(")]),
+    "plain members ordered": ("sort", "'<' not supported", "no order", [("card: card.suit.value", "card: card.suit")]),
+    "commas in the enum": ("sort", "tuple", "no commas", [("DIAMOND = 1", "DIAMOND = 1,")]),
+    "the key is called": ("sort", "missing 1", "number of arguments", [(SORT, "return sorted(hand, key=(lambda card: 1)())")]),
+    "sorted by value": ("sort", "not together", "values alone", [("card: card.suit.value", "card: card.value")]),
+    "a suit is dropped": ("sort", "Missing", "", [
         (SORT, "return [c for s in (1, 2, 3) for c in hand if c.suit.value == s]")]),
-    "numbers for suits": ("print", "never appears", [("print(card.suit.name", "print(card.suit.value")]),
-    "numbers for faces": ("print", "expects a name", [(NAME, "card.value")]),
-    "no points": ("print", "points", [(", card.points)", ")")]),
-    "faces in the wrong order": ("print", "Queen", [('12: "Queen", 13: "King"', '13: "Queen", 12: "King"')]),
-    "the last card is missed": ("print", "missing", [("for card in hand:", "for card in hand[:-1]:")]),
-    "no f on the text": ("print", "`f`", [(PRINT, 'print("{card.suit.name} {card.value}")')]),
-    "title is not called": ("print", "`()`", [("print(card.suit.name", "print(card.suit.name.title")]),
-    "get with no default": ("print", "DIAMOND None 0", [(NAME, "NAMES.get(card.value)")]),
-    "printing renames the cards": ("print", "changed the cards", [(PRINT, f"card.value = {NAME}; {PRINT}")]),
-    "returned, not printed": ("print", "printed nothing", [(PRINT, "return card.suit.name")]),
-    "players from 0": ("first_player", "count from 1", [("return seat + 1", "return seat")]),
-    "any 2": ("first_player", "2 of Clubs", [("card.suit == CardSuitType.CLUB and ", "")]),
-    "three players": ("first_player", "Player 4", [("in range(4):\n        for", "in range(3):\n        for")]),
-    "equality that is not there": ("first_player", "plain class", [
+    "numbers for suits": ("print", "“Spade” is never", "", [("print(card.suit.name", "print(card.suit.value")]),
+    "numbers for faces": ("print", "“Queen” is never", "as numbers", [(NAME, "card.value")]),
+    "no points": ("print", "“100”", "", [(", card.points)", ")")]),
+    "faces in the wrong order": ("print", "“Queen” is never", "", [('12: "Queen", 13: "King"', '13: "Queen", 12: "King"')]),
+    "the last card is missed": ("print", "“6” is not printed for all 3", "", [("for card in hand:", "for card in hand[:-1]:")]),
+    "no f on the text": ("print", "never printed", "f-string", [(PRINT, 'print("{card.suit.name} {card.value}")')]),
+    "title is not called": ("print", "never printed", "not called", [("print(card.suit.name", "print(card.suit.name.title")]),
+    "get with no default": ("print", "“4” is never", "", [(NAME, "NAMES.get(card.value)")]),
+    "printing renames the cards": ("print", "changed the cards", "", [(PRINT, f"card.value = {NAME}; {PRINT}")]),
+    "returned, not printed": ("print", "printed nothing", "", [(PRINT, "return card.suit.name")]),
+    "players from 0": ("first_player", "52 of the 52", "from 0", [("return seat + 1", "return seat")]),
+    "any 2": ("first_player", "of the 52", "any suit", [("card.suit == CardSuitType.CLUB and ", "")]),
+    "three players": ("first_player", "13 of the 52", "", [("in range(4):\n        for", "in range(3):\n        for")]),
+    "equality that is not there": ("first_player", "52 of the 52", "`None` every time", [
         ("card.suit == CardSuitType.CLUB and card.value == 2", "card == CardType(CardSuitType.CLUB, 2)")]),
-    "never shuffles": ("main", "unshuffled", [("    deck.shuffle_card()\n    hands", "    hands")]),
-    "shuffles too late": ("main", "unshuffled", [("deck.shuffle_card()\n    hands = deal_hands(deck)",
+    "never shuffles": ("main", "same hands", "`shuffle_card`", [("    deck.shuffle_card()\n    hands", "    hands")]),
+    "shuffles too late": ("main", "same hands", "before it deals", [("deck.shuffle_card()\n    hands = deal_hands(deck)",
                                                   "hands = deal_hands(deck)\n    deck.shuffle_card()")]),
-    "never sorts": ("main", "not sorted", [(SHOW, "print_cards(hands[seat])")]),
-    "one hand four times": ("main", "Player 2", [(SHOW, "print_cards(sort_cards(hands[0]))")]),
-    "headings from 0": ("main", "0 to 3", [('"Player", seat + 1', '"Player", seat')]),
-    "never announces": ("main", "2 of Clubs", [(ANNOUNCE, "")]),
-    "always announces Player 2": ("main", "2 of Clubs", [("first_player(hands), ", "2, ")]),
-    "adds 1 again": ("main", "counts from 1", [("first_player(hands), ", "first_player(hands) + 1, ")]),
-    "the class in place of a deck": ("main", "class itself", [("deck = CardClass()", "deck = CardClass")]),
-    "a sort's None is printed": ("main", "in place, and returns `None`", [("return sorted(hand, ", "return hand.sort(")]),
-    "no post-condition": ("contracts", "`deal_card` has no post", [(" Post: one card fewer.", "")]),
-    "empty labels": ("contracts", "pre-condition", [("Pre: not empty. Post: one card fewer.", "Pre: Post:")]),
-    "a test that always fails": ("test_deck", "right deck", function("test_deck(d)", "assert False")),
-    "a test that peeks": ("test_deck", "four methods", function("test_deck(d)", "assert d().cards")),
-    "a test of size alone": ("test_deck", "1 of our 8", function("test_deck(d)", "assert d().get_size() == 52")),
-    "a test of the wrong deck": ("test_deck", "0 of our 8", [("deck_class(), []", "CardClass(), []")]),
-    "the highest of any suit": ("trick", "suit", [("max(followed", "max(cards")]),
-    "points first": ("trick", "wrong way round", [
+    "never sorts": ("main", "not sorted", "", [(SHOW, "print_cards(hands[seat])")]),
+    "one hand four times": ("main", "Player 2's", "", [(SHOW, "print_cards(sort_cards(hands[0]))")]),
+    "headings from 0": ("main", "the number 0", "", [('"Player", seat + 1', '"Player", seat')]),
+    "never announces": ("main", "did not say so", "", [(ANNOUNCE, "")]),
+    "always announces Player 2": ("main", "did not say so", "", [("first_player(hands), ", "2, ")]),
+    "adds 1 again": ("main", "did not say so", "1 too high", [("first_player(hands), ", "first_player(hands) + 1, ")]),
+    "the class in place of a deck": ("main", "'self'", "class itself", [("deck = CardClass()", "deck = CardClass")]),
+    "a sort's None is printed": ("main", "NoneType", "in place, and returns `None`", [("return sorted(hand, ", "return hand.sort(")]),
+    "no post-condition": ("contracts", "`deal_card` has no post", "", [(" Post: one card fewer.", "")]),
+    "empty labels": ("contracts", "no pre-condition and no post", "", [("Pre: not empty. Post: one card fewer.", "Pre: Post:")]),
+    "a test that always fails": ("test_deck", "that is right", "", function("test_deck(d)", "assert False")),
+    "a test that peeks": ("test_deck", "no attribute 'cards'", "", function("test_deck(d)", "assert d().cards")),
+    "a test of size alone": ("test_deck", "1 of our 8", "", function("test_deck(d)", "assert d().get_size() == 52")),
+    "a test of the wrong deck": ("test_deck", "0 of our 8", "", [("deck_class(), []", "CardClass(), []")]),
+    "the highest of any suit": ("trick", "you said `4`", "any suit", [("max(followed", "max(cards")]),
+    "points first": ("trick", "you said `10`", "first of your two", [
         ("winner, sum(card.points for card in cards)", "sum(card.points for card in cards), winner")]),
-    "no going round": ("trick", "after Player 4", [("winner -= 4", "pass")]),
-    "the points of one suit": ("trick", "Every card counts", [("points for card in cards", "points for card in followed")]),
+    "no going round": ("trick", "you said `5`", "past Player 4", [("winner -= 4", "pass")]),
+    "the points of one suit": ("trick", "is worth 10", "only the cards of the suit", [("points for card in cards", "points for card in followed")]),
+    "a helper method and values 1 to 13": ("deck", "value is `1`", "", [
+        ("range(2, 15)", "range(1, 14)"), ("hand.append(deck.deal_card())", "deck.give(hand)"),
+        ("    def get_size", "    def give(self, hand):\n        hand.append(self.deal_card())\n\n    def get_size")]),
+    "a shuffle that builds the wrong deck again": ("deck", "48 cards", "from 2 to 13", [
+        ("range(2, 15)", "range(2, 14)"), ("        self.cards = []", "        self.build()\n    def build(self):\n        self.cards = []"),
+        *shuffle("self.build()", SHUFFLE)]),
+    "a constructor that calls a faulty shuffle": ("shuffle", "is `None`", "", [
+        ("self.count = 52", "self.count = 52; self.shuffle_card()"), *shuffle("self.cards = " + SHUFFLE)]),
+    "a constructor that never ends": ("deck", "too long", "", [("self.count = 52", "while True: pass\n        self.count = 52")]),
+    "a deck of numbers that never deals": ("deal_card", "`52`, not 51", "52 however many", [
+        *RIGHT["a deck of numbers"], ("return self.count\n", "return 52\n")]),
+    "a crash in a helper for the points": ("points", "NameError", "gives this name a value", [
+        *RIGHT["frozen dataclass"], ("else 10", "else ten")]),
+    "a crash in the deck's method for the points": ("points", "NameError", "gives this name a value", [
+        *RIGHT["named tuple"], ("score(suit, value)))", "self.points_for(suit, value)))"),
+        ("    def get_size", "    def points_for(self, suit, value):\n        return scoer(suit, value)\n\n    def get_size")]),
+    "a slip in a method for the points": ("points", "10 of Hearts scores 5", "", [
+        *RIGHT["points as a method"], ("value < 10", "value <= 10")]),
+    "a slip in points that printing works out again": ("points", "10 of Hearts scores 5", "", [
+        *RIGHT["named tuple"], ("value < 10", "value <= 10"), ("card.points)\n", "score(card.suit, card.value))\n")]),
+    "a points field beside the property": ("cards", "no setter", "field of a dataclass", card(
+        "from dataclasses import dataclass\n@dataclass\nclass CardType:\n    suit: CardSuitType\n    value: int\n"
+        "    points: int\n    @property\n    def points(self):\n        return score(self.suit, self.value)")),
+    "the deck is left full": ("deal_hands", "not empty afterwards", "never calls `deal_card`", function(
+        "deal_hands(deck)", "return [deck.cards[seat::4] for seat in range(4)]")),
+    "56 cards are dealt": ("deal_hands", "IndexError: empty", "", [
+        ("return None", "raise IndexError('empty')"), ("while not deck.is_empty():", "for _ in range(14):")]),
+    "is_empty is not called by the deck": ("deal_card", "IndexError: empty", "", [
+        ("if self.count == 0:\n            return None", "if self.is_empty:\n            raise IndexError('empty')")]),
+    "an insertion sort that is off by one": ("sort", "not together", "", function(
+        "sort_cards(hand)", "for i in range(1, len(hand)):", "    while i > 1 and hand[i - 1].suit.value > hand[i].suit.value:",
+        "        hand[i - 1], hand[i] = hand[i], hand[i - 1]", "        i -= 1", "return hand")),
+    "Jakc": ("print", "“Jack” is never", "", [("Jack", "Jakc")]),
+    "every hand is Player 1's": ("main", "Player 2's hand with the number 1", "", [('"Player", seat + 1', '"Player", 1')]),
+    "headings backwards": ("main", "Player 1's hand with the number 4", "", [('"Player", seat + 1', '"Player", 4 - seat')]),
+    "dealing inside the loop": ("main", "`deal_hands` 5 times", "", [(SHOW, "print_cards(sort_cards(deal_hands(deck)[seat]))")]),
+    "one slot is missed, after seeding afresh": ("main", "did not say so", "", [
+        *shuffle("import time; random.seed(time.time_ns())", SHUFFLE),
+        (LEADER, "first_player([hand[:12] for hand in hands]), ")]),
+    "no contract on the constructor": ("contracts", "`__init__` has no description", "", [
+        ('"""Makes a deck. Pre: none. Post: 52 cards."""', "")]),
+    "a contract is copied": ("contracts", "copy of that of `get_size`", "", [("Says if it is empty.", "Counts.")]),
+    "a test with no assert": ("test_deck", "0 of our 8", "", function(
+        "test_deck(d)", "deck = d()", "for _ in range(52): deck.deal_card()")),
+    "a test that misspells value": ("test_deck", "no attribute 'values'", "", [("card.value))\n        assert deck", "card.values))\n        assert deck")]),
+    "the lowest card wins": ("trick", "takes this trick", "lowest card", [("max(followed", "min(followed")]),
+    "a filtered list is indexed": ("trick", "takes this trick", "its suit alone", [("cards.index", "followed.index")]),
 }
 # fmt: on

@@ -2,6 +2,7 @@
 
 import itertools
 import linecache
+import re
 from pathlib import Path
 
 import nbformat
@@ -134,16 +135,23 @@ def edited(*edits, source=PLAIN):
     return source
 
 
-def load(source):
+def load(source, **names):
     filename = f"<program {next(_numbers)}>"
     linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
-    namespace = {"__name__": "__main__"}
+    namespace = {"__name__": "__main__", **names}
     exec(compile(source, filename, "exec"), namespace)
     return namespace
 
 
 def read(path):
     return nbformat.read(path, as_version=4)
+
+
+def guide_block(words):
+    """The block of code in the instructor's guide that has these words in it."""
+    guide = (SOLVED.parent / "guide.md").read_text("utf-8")
+    [block] = [block for block in re.findall(r"(?s)```\w+\n(.*?)```", guide) if words in block]
+    return block
 
 
 def answers(path):

@@ -2,9 +2,12 @@
 
 import random
 import sys
+import threading
+import time
 
 import nbformat
 import numpy as np
+import pandas as pd
 import pytest
 import record
 from kinds import SORT, WRONG, after, shuffle
@@ -56,7 +59,7 @@ def test_variables_and_random_state_are_left_as_they_were():
         "global calls; calls += 1", "log.append(1)", "CardClass.seen = 1", "own.shuffle(c)"
     )
     setting_up = after("calls, log, own, deck = 0, [], random.Random(3), CardClass()")
-    namespace = load(edited(*counting, *setting_up, *WRONG["the Hearts boundary"][2]))
+    namespace = load(edited(*counting, *setting_up, *WRONG["the Hearts boundary"][-1]))
 
     def state():
         objects = (namespace, vars(namespace["CardClass"]), vars(namespace["deck"]))
@@ -69,6 +72,83 @@ def test_variables_and_random_state_are_left_as_they_were():
     assert state() == before
 
 
+class Untouchable(list):
+    def _refuse(self, *_):
+        raise AssertionError("the checker touched it")
+
+    __iter__ = __len__ = clear = extend = _refuse
+
+
+def test_what_the_definitions_cannot_reach_is_never_looked_at():
+    frame = pd.DataFrame({"a": [1], "b": [2], "c": [3]}).set_index(["a", "b"])
+    # `cards` and `hands` are also an attribute and a local variable in the program.
+    namespace = load(PLAIN) | {"names": frame.index.names}
+    namespace["main"].__globals__.update(cards=Untouchable(), hands=Untouchable())
+    assert check(namespace).score == 100
+    assert frame.index.names == ["a", "b"]
+
+
+def test_what_they_reach_but_leave_alone_is_not_written_to():
+    namespace = load(edited((SORT, f"len(names); {SORT}")))
+    namespace["names"] = pd.MultiIndex.from_tuples([(1, 2)], names=["a", "b"]).names
+    assert check(namespace).score == 100
+
+
+def test_slots_closures_and_numpy_generators_are_put_back():
+    namespace = load(
+        edited(*shuffle("counter(); box.n += 1; chance.shuffle(c)"))
+        + "import numpy\nchance = numpy.random.default_rng()\n"
+        + "class Box:\n    __slots__ = ['n']\nbox = Box(); box.n = 0\n"
+        + "def make(n):\n    def count():\n        nonlocal n\n        n += 1\n        return n\n"
+        + "    return count\ncounter = make(0)"
+    )
+    state = namespace["chance"].bit_generator.state
+    assert check(namespace).score == 100
+    assert (namespace["counter"](), namespace["box"].n) == (1, 0)
+    assert namespace["chance"].bit_generator.state == state
+
+
+def test_another_thread_keeps_its_results_its_sleep_and_its_output(capsys, monkeypatch):
+    naps, results, is_checking, is_done = [], [], threading.Event(), threading.Event()
+
+    def sleep(seconds):
+        naps.append(seconds)
+
+    def work():
+        is_checking.wait()
+        time.sleep(5)
+        results.append(print("mine"))
+        is_done.set()
+
+    sleep.__module__ = "time"
+    monkeypatch.setattr(time, "sleep", sleep)
+    namespace = load(edited((SORT, f"is_checking.set(); is_done.wait(); {SORT}")))
+    namespace.update(results=results, is_checking=is_checking, is_done=is_done)
+    threading.Thread(target=work).start()
+    assert check(namespace, "sort").passed
+    assert (naps, results, capsys.readouterr().out) == ([5], [None], "mine\n")
+
+
+@pytest.mark.parametrize(
+    "chance",
+    ["random.seed(); r = random", "r = random.Random()", "r = random.SystemRandom()", "r = own"],
+)
+def test_a_student_who_reseeds_gets_the_same_report(chance):
+    source = edited((SORT, f"{chance}; r.shuffle(hand); return hand")) + "own = random.Random()"
+    assert repr(check(load(source), "sort")) == repr(check(load(source), "sort"))
+
+
+def test_one_parts_overrun_leaves_the_others_their_whole_allowance():
+    spin = "    import time; end = time.process_time() + 0.4\n    while time.process_time() < end: pass"
+    slow = ("    orders = []", f"{spin}\n    orders = []")
+    assert check(load(edited((SORT, "while True: pass"), slow))).score == 94
+
+
+def test_an_answer_that_a_stub_has_replaced_is_explained():
+    cells = [PLAIN, "def sort_cards(hand):\n    pass  # YOUR CODE HERE"]
+    assert "stub ran after it" in repr(check(load("\n".join(cells)) | {"_ih": cells}, "sort"))
+
+
 def test_a_crash_points_at_the_students_line():
     message = check(load(edited(*shuffle("random.shuffle(self.count)"))), "shuffle")
     assert "shuffle_card, line 36: random.shuffle(self.count)" in repr(message)
@@ -76,10 +156,10 @@ def test_a_crash_points_at_the_students_line():
 
 
 def test_only_the_first_failure_is_expanded():
-    report = check(load(edited(*WRONG["no Aces"][2], *WRONG["players from 0"][2])))
+    report = check(load(edited(*WRONG["no Aces"][-1], *WRONG["players from 0"][-1])))
     assert report._repr_html_().count("<details open") == 1
-    assert "no Aces" in repr(report)
-    assert "count from 1" not in repr(report)
+    assert "Missing: Ace" in repr(report)
+    assert "from 0" not in repr(report)
     assert {"part", "status", "earned", "possible", "message"} <= set(report.to_frame().columns)
 
 

@@ -1,10 +1,12 @@
+import json
 import os
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import version
 
 import pytest
-from programs import ROOT
+from programs import ROOT, guide_block
 
 from cardlib.__main__ import main
 
@@ -32,15 +34,25 @@ def test_a_deal_can_be_repeated_from_the_seed_it_shows(capsys):
         (["deal", "--seed", "-1"], "whole number"),
         (["deal", "--seed", "1.5"], "whole number"),
         (["start", __file__], "is a file"),
+        (["check", "nowhere.ipynb"], "no file called"),
+        (["check", ROOT / "README.md"], "not an .ipynb or .py"),
+        (["grade", ".", "--out", "results", "--column", "x"], "needs --sheet"),
         (["grade", "somewhere"], "--out"),
         (["grade", "nowhere", "--out", "results"], "does not exist"),
     ],
 )
 def test_a_bad_argument_gets_one_line(arguments, words, capsys):
     with pytest.raises(SystemExit, match="2"):
-        main(arguments)
+        main(list(map(str, arguments)))
     [line] = capsys.readouterr().err.splitlines()
     assert words in line
+
+
+def test_the_version_is_the_wheels(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"cardlib {version('cardlib-notebooks')}\n"
+    assert f"-{version('cardlib-notebooks')}-" in guide_block(".venv/bin/pip install cardlib_")
 
 
 def test_help_says_that_grading_is_no_sandbox(capsys):
@@ -58,10 +70,10 @@ def test_start_from_a_wheel_copies_the_students_notebooks_and_keeps_their_work(t
     mine = tmp_path / "my lessons"
     mine.mkdir()
     (mine / "assignment.ipynb").write_text("my work")
-    (tmp_path / "site" / "cardlib" / "notebooks" / "01_cards.ipynb").write_text("from the wheel")
+    (tmp_path / "site" / "cardlib" / "notebooks" / "01_cards.ipynb").write_text('{"cells": []}')
     start = [sys.executable, "-m", "cardlib", "start", mine, "--no-launch"]
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     subprocess.run(start, cwd=tmp_path, env=environment, check=True)
     assert sorted(os.listdir(mine)) == sorted(p.name for p in ROOT.glob("notebooks/*.ipynb"))
     assert (mine / "assignment.ipynb").read_text() == "my work"
-    assert (mine / "01_cards.ipynb").read_text() == "from the wheel"
+    assert json.loads((mine / "01_cards.ipynb").read_text()) == {"cells": []}

@@ -1,21 +1,15 @@
-import csv
-import json
-import os
-import signal
-import subprocess
-import sys
-import time
+"""Running a student's file: one accident never costs the rest, and nothing is left behind."""
 
-import psutil
+import os
+
 import pytest
+from classes import CELLS, STUBS, code, graded, listed, notebook, read_rows, scores
 from kinds import PRINT, RIGHT, SORT, WRONG
-from programs import BLANK, PLAIN, SOLVED, edited, load
+from programs import BLANK, PLAIN, edited, load
 
 from cardlib.checks import check
 from cardlib.grading import grade, job, supervisor
 
-CELLS = json.loads(SOLVED.read_bytes())["cells"]
-STUBS = json.loads(BLANK.read_bytes())["cells"]
 CHECKS = [cell for cell in CELLS if cell["id"].startswith(("check", "hand_in"))]
 ANSWERS = [cell for cell in CELLS if cell not in CHECKS]
 STRAYS = {
@@ -37,32 +31,6 @@ STRAYS = {
 }
 
 
-def code(source):
-    return {"cell_type": "code", "source": source}
-
-
-def notebook(cells, **more):
-    return json.dumps({"cells": cells, **more})
-
-
-def graded(tmp_path, submissions):
-    for name, content in submissions.items():
-        path = tmp_path / "class" / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    gradebook = grade(tmp_path / "class", tmp_path / "out", progress=False)
-    return read_rows(tmp_path / "out"), gradebook
-
-
-def read_rows(out):
-    with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as stream:
-        return {row["student"]: row for row in csv.DictReader(stream)}
-
-
-def scores(rows):
-    return {student: row["score"] for student, row in rows.items()}
-
-
 def test_one_cells_accident_never_costs_the_rest(tmp_path, monkeypatch):
     monkeypatch.setattr(job, "STATEMENT_SECONDS", 1)
     middle = [cell["id"] for cell in CELLS].index("answer_print")
@@ -74,6 +42,7 @@ def test_one_cells_accident_never_costs_the_rest(tmp_path, monkeypatch):
         },
     )
     assert scores(rows) == dict.fromkeys(STRAYS, "100")
+    assert listed(rows) == {}
     page = (tmp_path / "out" / "feedback" / "endless loop.html").read_text("utf-8")
     assert "while True: pass" in page
     assert "ran for too long" in page
@@ -100,11 +69,11 @@ def test_a_right_answer_gets_full_marks_however_it_was_saved(tmp_path):
         "script with a slip.py": PLAIN.replace("NAMES = ", "print 'oops'\nNAMES = "),
         "script that plays.py": PLAIN + "if __name__ == '__main__':\n    main()\n    input()",
         "comments.py": edited(*RIGHT["contracts in comments"]),
-        "modules/deck.py": cards,
-        "modules/client.py": "from deck import *\ndef deal_hands" + rest,
+        "deck.py": cards,
+        "client.py": "from deck import *\ndef deal_hands" + rest,
     }  # fmt: skip
     rows, _ = graded(tmp_path, submissions)
-    assert scores(rows) == {name.split("/")[0].split(".")[0]: "100" for name in submissions}
+    assert scores(rows) == {name.split(".")[0]: "100" for name in submissions if name != "deck.py"}
 
 
 def test_nothing_is_installed_or_started(tmp_path):
@@ -132,6 +101,7 @@ def test_a_file_without_a_mark_is_blank_and_says_why(tmp_path, monkeypatch):
         "list.ipynb": ("[]", "unreadable", "not a notebook"),
         "latin.py": (b"\n\n# caf\xe9", "unreadable", "UTF-8"),
         "huge.py": ("#" * 20_000_001, "unreadable", "20 MB"),
+        "old.ipynb": ('{"nbformat": 3, "worksheets": []}', "unreadable", "version 3"),
         "dies.py": (edited((SORT, "import os; os.abort()")), "crashed", "Python itself"),
         "stuck.py": (edited((SORT, "sum(range(10**15))")), "timeout", "6 s"),
     }
@@ -144,25 +114,36 @@ def test_a_file_without_a_mark_is_blank_and_says_why(tmp_path, monkeypatch):
 
 
 def test_feedback_is_the_notebooks_report_and_students_text_stays_text(tmp_path):
-    source = edited(*WRONG["the Hearts boundary"][2])
+    source = edited(*WRONG["the Hearts boundary"][-1])
     prose = {"cell_type": "markdown", "source": "### Reflection\n\n<script>even</script>"}
     content = notebook([code(source), code("raise ValueError('<script>')"), prose])
     rows, gradebook = graded(tmp_path, {"=1+1;@é.ipynb": content, "-1+1;@é.ipynb": content})
     assert scores(rows) == {"'=1+1;'@é": "93", "'-1+1;'@é": "93"}
     assert (tmp_path / "out" / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,")
     page = (tmp_path / "out" / "feedback" / "_1_1__é.html").read_text("utf-8")
-    assert check(load(source))._repr_html_() in page
+    assert check(load(source)).results[2].explanation.html in page
     assert "&lt;script&gt;even" in page
     assert "<script" not in page
+    assert "if suit == CardSuitType.HEART and value &lt;= 10:" in page
+    assert source in (tmp_path / "out" / "code" / "_1_1__é.py").read_text("utf-8")
     assert gradebook.mistakes().iloc[0].tolist()[:2] == ["Points", 2]
 
 
+def test_a_page_prints_whole_and_its_name_keeps_every_letter(tmp_path):
+    source = edited(*WRONG["no Aces"][-1], *WRONG["players from 0"][-1])
+    graded(tmp_path, {"हिन्दी.py": source})
+    page = (tmp_path / "out" / "feedback" / "हिन्दी.html").read_text("utf-8")
+    assert page.count("<details open") == page.count("<details") == 2
+    assert "print-color-adjust: exact" in page
+
+
 def test_of_several_files_the_highest_mark_counts(tmp_path):
-    uploads = {"one_101_9001_a.py": PLAIN, "one_LATE_101_9002_a.ipynb": BLANK.read_bytes()}
+    later = notebook([code(edited(*WRONG["no Aces"][-1]))])
+    uploads = {"one_101_9001_a.py": PLAIN, "one_LATE_101_9002_a.ipynb": later}
     rows, gradebook = graded(tmp_path, uploads | {"two_102_9003_a.ipynb": BLANK.read_bytes()})
     assert scores(rows) == {"one": "100", "two": "0"}
     assert rows["one"]["file"] == "one_101_9001_a.py"
-    assert "a.ipynb (0), a.py (100)" in str(gradebook)
+    assert "a.ipynb (93), a.py (100)" in str(gradebook)
     assert "is this the right file" in rows["two"]["note"]
 
 
@@ -180,26 +161,5 @@ def test_submissions_and_earlier_results_are_left_alone(tmp_path):
 def test_the_start_method_of_windows_and_macos(tmp_path, monkeypatch):
     monkeypatch.setattr(supervisor, "START_METHOD", "spawn")
     dies = notebook([code(STRAYS["python dies"]), code(STRAYS["exit"]), *CELLS])
-    rows, _ = graded(tmp_path, {"a.ipynb": dies, "b.py": edited(*WRONG["no Aces"][2])})
+    rows, _ = graded(tmp_path, {"a.ipynb": dies, "b.py": edited(*WRONG["no Aces"][-1])})
     assert scores(rows) == {"a": "100", "b": "93"}
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="sends Ctrl-C to a process group")
-def test_ctrl_c_keeps_what_was_done_and_leaves_no_process(tmp_path):
-    (tmp_path / "a.py").write_text(PLAIN)
-    for number in range(psutil.cpu_count() + 2):
-        (tmp_path / f"stuck{number}.py").write_text("sum(range(10**15))")
-    command = [sys.executable, "-m", "cardlib", "grade", tmp_path, "--out", tmp_path / "out"]
-    grader = psutil.Popen(command, start_new_session=True, stdout=subprocess.PIPE, text=True)
-    while not (tmp_path / "out" / "feedback" / "a.html").exists():
-        assert grader.poll() is None
-        time.sleep(0.05)
-    children = grader.children(recursive=True)
-    os.killpg(grader.pid, signal.SIGINT)
-    assert "Grading was stopped" in grader.communicate()[0]
-    assert grader.returncode == 130
-    _, alive = psutil.wait_procs(children, timeout=3)
-    assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
-    rows = read_rows(tmp_path / "out")
-    assert rows.pop("a")["score"] == "100"
-    assert {(row["status"], row["score"]) for row in rows.values()} == {("interrupted", "")}

@@ -1,7 +1,9 @@
 """A right program keeps every mark, and one slip costs one part."""
 
+import re
+
 import pytest
-from kinds import BIASED, RIGHT, WRONG, after
+from kinds import BIASED, RIGHT, SORT, WRONG, after
 from programs import BLANK, PLAIN, SOLVED, answers, edited, load
 
 from cardlib.checks import check
@@ -31,19 +33,58 @@ def test_a_biased_shuffle_keeps_its_marks_and_gets_advice(kind):
 
 
 @pytest.mark.parametrize("kind", WRONG)
-def test_one_slip_costs_one_part_and_is_named(kind):
-    part, words, edits = WRONG[kind]
-    frame = rows(edited(*edits))
-    assert lost(frame) == [part], frame.loc[lost(frame), "message"].to_dict()
-    assert words in frame.loc[part, "message"]
+def test_one_slip_costs_one_part_and_gets_no_cause_but_a_true_one(kind):
+    part, saw, cause, edits = WRONG[kind]
+    namespace = load(edited(*edits))
+    failures = [result for result in check(namespace).results if not result.passed]
+    assert [result.part for result in failures] == [part], failures
+    assert saw in failures[0].saw
+    assert cause in failures[0].cause if cause else failures[0].cause == ""
+    assert check(namespace, part).results == tuple(failures)
 
 
-@pytest.mark.parametrize("kind", WRONG)
-def test_a_part_checked_alone_gets_the_same_verdict(kind):
-    part, words, edits = WRONG[kind]
-    [row] = check(load(edited(*edits)), part).to_frame().itertuples()
-    assert row.earned < row.possible
-    assert words in row.message
+@pytest.mark.parametrize(
+    ("edits", "score"),
+    [
+        (WRONG["no post-condition"][-1], 99),
+        (WRONG["no contract on the constructor"][-1], 99),
+        (
+            [(said, "Does it. Pre: none. Post: done.") for said in re.findall('"""(.+)"""', PLAIN)],
+            96,
+        ),
+        (WRONG["a test with no assert"][-1], 84),
+        (WRONG["a test of size alone"][-1], 86),
+        (WRONG["the points of one suit"][-1], 96),
+    ],
+)
+def test_a_part_can_earn_a_share(edits, score):
+    assert check(load(edited(*edits))).score == score
+
+
+def test_a_failure_shows_the_call_both_results_and_the_prints():
+    source = edited((SORT, "print('sorting', len(hand)); return hand"))
+    [message] = check(load(source), "sort").to_frame()["message"]
+    rows = dict(line.split(": ", 1) for line in message.splitlines() if ": " in line)
+    assert rows["We ran"] == "sort_cards(hand)"
+    assert rows["hand"] == rows["Returned"] != rows["Expected"]
+    assert sorted(rows["hand"].split()) == sorted(rows["Expected"].split())
+    assert rows["Printed"] == "sorting 13"
+    assert "watch(report)" in message
+    assert check(load(source), "sort")._repr_html_().count("title=") == 3 * 13
+
+
+def test_no_headings_is_advice():
+    assert rows(edited(*RIGHT["no headings"])).loc["main", "status"] == "advice"
+
+
+def test_points_that_score_nothing_fail_before_there_is_a_deck():
+    source = edited(*WRONG["suits compared with text"][-1]).split("class CardClass")[0]
+    assert rows(source).loc["points", "status"] == "failed"
+
+
+def test_without_the_cells_above_a_failure_says_to_run_them():
+    source = "def sort_cards(hand):\n    return sorted(hand, key=lambda card: ORDER[card.suit])"
+    assert "run the cells above" in repr(check(load(source), "sort"))
 
 
 def test_a_blank_program_is_not_started():
@@ -67,7 +108,9 @@ def test_cards_that_are_all_equal_are_named_where_they_do_harm():
     bare = ("class CardType:", "from dataclasses import dataclass\n@dataclass\nclass CardType:")
     frame = rows(edited(bare))
     assert (frame.loc["cards", "status"], lost(frame)) == ("advice", ["trick"])
-    assert "delete the `@dataclass`" in frame.loc["trick", "message"]
+    assert "delete that line" in frame.loc["trick", "message"]
+    frame = rows(edited(bare, *WRONG["Jakc"][-1]))
+    assert "dataclass" not in frame.loc["print", "message"]
 
 
 def test_running_the_enum_again_advises_a_restart():
@@ -89,6 +132,9 @@ def test_running_the_enum_again_advises_a_restart():
         ("deck", "import cardlib\nclass CardClass(cardlib.CardClass):\n    pass"),
         ("contracts", "from cardlib import CardClass"),
         ("cards", "from cardlib import CardSuitType"),
+        ("first_player", "from cardlib.checks.standins import first_player"),
+        ("sort", "import cardlib.checks\nsort_cards = cardlib.checks.given('sort_cards', {})"),
+        ("print", "from cardlib.views import *\ndef print_cards(h):\n    print(hand_frame(h))"),
         ("points", "from cardlib import CardSuitType, CardType"),
     ],
 )
@@ -107,5 +153,5 @@ def test_an_import_that_is_then_replaced_costs_nothing():
 
 
 def test_the_same_program_gets_the_same_report():
-    source = edited(*BIASED["swaps with any card"], *WRONG["no Aces"][2])
+    source = edited(*BIASED["swaps with any card"], *WRONG["no Aces"][-1])
     assert rows(source).equals(rows(source))

@@ -117,12 +117,30 @@ def test_each_steppers_last_frame_is_the_librarys_result(seed):
 def test_the_dealer_and_frames_work_on_a_students_classes(kind):
     table = dealer(deck_class=load(edited(*RIGHT[kind]))["CardClass"])
     assert "has the 2 of Clubs" in shown(table)
-    assert ("will not repeat" in shown(table)) == (kind == "NumPy")
+    assert shown(table) == shown(dealer(deck_class=table._deck_class))
     assert deal_frame(table.hands)["points"].sum() == 90
 
 
+@pytest.mark.parametrize(
+    ("kind", "words"),
+    [
+        ("one list four times", "not the 52 cards"),
+        ("a suit is dropped", "Missing: 2 of Spades"),
+        ("players from 0", "Your first_player says"),
+        ("56 cards are dealt", "`deal_hands` stopped with"),
+    ],
+)
+def test_the_dealer_uses_the_students_own_routines(kind, words):
+    assert words in shown(dealer(deck_class=load(edited(*WRONG[kind][-1]))["CardClass"]))
+
+
+def test_the_deal_stepper_counts_as_its_slider_does():
+    (widget := stepper("deal"))._slider.value = 52
+    assert shown(widget).startswith("Card 52.")
+
+
 def test_the_dealer_shows_the_students_own_points():
-    table = dealer(deck_class=load(edited(*WRONG["the Hearts boundary"][2]))["CardClass"])
+    table = dealer(deck_class=load(edited(*WRONG["the Hearts boundary"][-1]))["CardClass"])
     assert deal_frame(table.hands)["points"].sum() == 85
 
 
@@ -130,7 +148,7 @@ def test_the_dealer_shows_the_students_own_points():
     ("source", "words"),
     [
         (answers(BLANK), "Not started"),
-        (edited(*WRONG["copied one way"][2]), "Missing"),
+        (edited(*WRONG["copied one way"][-1], ("def deal_hands", "")), "Missing"),
         (edited(*shuffle("oops")), "shuffle_card, line"),
         (edited(*shuffle("input()")), "input()"),
     ],
@@ -151,7 +169,28 @@ def test_the_tester_tells_fair_from_biased():
 
     biased = load(edited(*BIASED["swaps with any card"]))["CardClass"]
     tester = shuffle_tester({"fair": load(PLAIN)["CardClass"], "any": biased, "cut": cut})
-    assert shown(tester).startswith("Looks fair")
+    assert shown(tester).startswith("No bias found in “fair”")
     for choice, words in (("any", "some slots too often"), ("cut", "neighbours")):
         tester._choice.value = choice
         assert words in shown(tester)
+
+
+def test_a_biased_shuffle_is_never_cleared_and_no_verdict_lingers():
+    def never_stay(cards):
+        for i in range(51, 0, -1):
+            j = random.randrange(i)
+            cards[i], cards[j] = cards[j], cards[i]
+
+    def by_value(cards):
+        cards.sort(key=lambda card: card.value)
+
+    swaps = load(edited(*BIASED["swaps with any card"]))["CardClass"]
+    tester = shuffle_tester({"value": by_value, "never": never_stay, "any": swaps})
+    assert shown(tester).startswith("“value” is biased")
+    tester._trials.value, painted = 500, []
+    tester._canvas.observe(lambda change: painted.append(change.new), "value")
+    tester._choice.value = "never"
+    assert "Running “never”" in painted[0] and "biased" not in painted[0]
+    assert shown(tester).startswith("“never” is biased: over 500 shuffles, 0.00 cards stay")
+    tester._choice.value = "any"
+    assert "too few to tell" in shown(tester)

@@ -10,7 +10,7 @@ from typing import Any
 
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
 from cardlib.hands import PLAYERS
-from cardlib.harness.bench import Bench
+from cardlib.harness.bench import Bench, Case
 from cardlib.harness.faults import Fault
 from cardlib.harness.markup import Picture
 from cardlib.learner.any_card import build_card, identify, suit_members
@@ -71,24 +71,27 @@ class CardBench(Bench):
             return self.new_deck() is not None
         return False
 
-    def built_cards(self, scored: bool = True) -> dict[CardType, Any]:
-        """All 52, from CardType. A constructor that asks for points gets 0 unless `scored`."""
-        suits, build = (
-            suit_members(self.lookup("CardSuitType")),
-            build_card(self.lookup("CardType")),
-        )
-        cards = {}
+    def built_cards(self, scored: bool = True, then: Any = None) -> dict[CardType, Case]:
+        """All 52, from CardType. A constructor that asks for points gets 0 unless `scored`.
+
+        `then` reads the points of each, in the same call.
+        """
+        suits = suit_members(self.lookup("CardSuitType"))
+        build, cases = build_card(self.lookup("CardType")), {}
+        make = (lambda *fields: then(build(*fields))) if then else build
         for face in FRESH_ORDER:
             suit, points = suits[face.suit], self.rules.points[face] if scored else 0
-            text = f"CardType(CardSuitType.{suit.name}, {face.value})"
-            cards[face] = self.call(text, build, suit, face.value, points)
-        return cards
+            text = f"CardType(CardSuitType.{suit.name}, {face.value}){'.points' if then else ''}"
+            cases[face] = Case(
+                [face], self.call(text, make, suit, face.value, points), self.guard.latest
+            )
+        return cases
 
     def cards(self) -> list[Any]:
         """52 new cards of the student's own kind, in the fresh order."""
         cards = self.deck_cards()
         if len(cards) < DECK_SIZE:
-            cards = self.built_cards() | cards
+            cards = {face: case.outcome for face, case in self.built_cards().items()} | cards
         return [cards[face] for face in FRESH_ORDER]
 
     def tables(self, count: int) -> Iterator[list[list[Any]]]:

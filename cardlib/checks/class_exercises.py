@@ -13,7 +13,7 @@ from cardlib.checks.step8_test_deck import judge_a_test
 from cardlib.deck import FRESH_ORDER, CardSuitType, CardType
 from cardlib.harness.calls import describe, same
 from cardlib.harness.faults import Crash, Fault, NotStarted
-from cardlib.harness.origin import is_stub, source_nodes
+from cardlib.harness.origin import has_node, is_stub
 from cardlib.harness.rubric import Judge
 from cardlib.learner.any_card import difference, fields_of
 from cardlib.learner.any_deck import deal_all, identify_all, stored, use, written_name
@@ -180,7 +180,7 @@ def _shrinking(bench: CardBench) -> None:
 
 
 def _test_deal_card(bench: CardBench) -> None:
-    if not any(isinstance(node, ast.Assert) for node in source_nodes(bench.find("test_deal_card"))):
+    if not has_node(bench.find("test_deal_card"), lambda node: isinstance(node, ast.Assert)):
         raise NotStarted("`test_deal_card` has no `assert` yet.")
 
     def pile_class(deal: Callable[[Any], object]) -> type:

@@ -14,7 +14,7 @@ from cardlib.harness.bench import WrongRules, established
 from cardlib.harness.evidence import excerpt
 from cardlib.harness.faults import Fault, NotStarted
 from cardlib.harness.markup import code
-from cardlib.harness.origin import source_nodes
+from cardlib.harness.origin import has_node
 from cardlib.harness.rubric import Judge
 from cardlib.learner.any_card import identify
 from cardlib.steps import seeded_hands
@@ -225,9 +225,7 @@ def _compare_printing(
     """Compare the words of each line that is not blank. Returns the last call's lines."""
 
     parameter = next(iter(inspect.signature(function := bench.find(name)).parameters), None)
-    if parameter and not any(
-        getattr(node, "id", "") == parameter for node in source_nodes(function)
-    ):
+    if parameter and not has_node(function, lambda node: getattr(node, "id", "") == parameter):
         raise NotStarted(f"`{name}` does nothing with `{parameter}` yet.")
 
     def words(lines: Iterable[str]) -> list[object]:

@@ -23,6 +23,7 @@ from cardlib.learner.any_card import (
     points_of,
     suit_members,
 )
+from cardlib.learner.any_deck import stored
 from cardlib.learner.faults import NotACard
 
 
@@ -69,13 +70,13 @@ def _judge_suits(_: CardBench, suits: Any) -> None:
 def _judge_card_class(bench: CardBench, card_class: Any) -> None:
     try:
         _expect_a_constructor(card_class)
-        for face, card in bench.built_cards().items():
+        for face, (_, card, call) in bench.built_cards().items():
             made = f"`CardType({face.suit.name}, {face.value})` made"
             try:
                 if identify(card) != face:
-                    raise Fault(f"{made} the {identify(card)}.")
+                    raise Fault(f"{made} the {identify(card)}.", call=call)
             except NotACard as what:
-                raise Fault(f"{made} {what}.") from None
+                raise Fault(f"{made} {what}.", call=call) from None
     except Fault as fault:
         # The deck may make good cards in a way of its own.
         if not _is_about_points(fault) and len(bench.deck_cards()) < DECK_SIZE:
@@ -163,30 +164,47 @@ def points(bench: CardBench) -> None:
 
 def _claims(bench: CardBench) -> list[Case]:
     """Each card's points, whether the card works them out or the deck hands them in."""
-    from_the_deck = _read_points(bench, bench.deck_cards())
-    if len(from_the_deck) == DECK_SIZE:
-        return from_the_deck
-    built = _read_points(bench, bench.built_cards(scored=False))
-    parameters = inspect.signature(bench.lookup("CardType")).parameters
-    if len(parameters) == 2 or any(case.outcome for case in built):
-        return built
-    if from_the_deck:
-        return from_the_deck
-    try:
-        bench.new_deck()
-    except Fault as fault:
-        if _is_about_points(fault):
-            raise
-    raise NotStarted("Your cards are handed their points, and there is no deck yet to do that.")
-
-
-def _read_points(bench: CardBench, cards: dict[CardType, Any]) -> list[Case]:
-    if cards and not any(map(points_name, cards.values())):
-        raise NotStarted("Your cards have no attribute, property or method called `points`.")
-    if is_stub(getattr(getattr(bench.lookup("CardType"), "points", None), "fget", None)):
+    card_class = bench.lookup("CardType")
+    if is_stub(getattr(getattr(card_class, "points", None), "fget", None)):
         raise NotStarted("`points` is not written yet.")
-    cases = []
-    for face, card in cards.items():
-        claim = bench.call("card.points", points_of, card)
-        cases.append(Case([face], claim, bench.guard.latest))
-    return cases
+    own, from_the_deck = bench.deck_cards(), {}
+    making_the_deck = bench.guard.latest
+    with suppress(Fault):  # a card that we build will fail alike, and makes the shorter replay
+        from_the_deck = {face: bench.call("points", points_of, card) for face, card in own.items()}
+    if from_the_deck == bench.rules.points:
+        return []
+    if not any(
+        map(points_name, own.values() or [case.outcome for case in bench.built_cards().values()])
+    ):
+        raise NotStarted("Your cards have no attribute, property or method called `points`.")
+    built: dict[CardType, Case] = {}
+    try:
+        built = bench.built_cards(scored=False, then=points_of)
+    except Fault:
+        if not from_the_deck:
+            raise
+    scores_itself = any(case.outcome for case in built.values())
+    if (
+        not from_the_deck
+        and not scores_itself
+        and len(inspect.signature(card_class).parameters) != 2
+    ):
+        raise _why_no_deck(bench)
+    claims = {face: case.outcome for face, case in built.items() if scores_itself} | from_the_deck
+    return [
+        built[face]
+        if face in built and built[face].outcome == claim
+        else Case([face], claim, making_the_deck)
+        for face, claim in (claims or dict.fromkeys(built, 0)).items()
+    ]
+
+
+def _why_no_deck(bench: CardBench) -> Fault:
+    """For cards that are handed their points."""
+    try:
+        for card in stored(bench.new_deck()):
+            bench.call("card.points", points_of, card)
+    except Fault as fault:
+        if _is_about_points(fault) or bench.deck_cards():
+            return fault
+    return NotStarted("Your cards are handed their points, and there is no deck yet to do that.")

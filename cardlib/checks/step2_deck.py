@@ -75,7 +75,7 @@ def _expect_all_cards(cards: list[Any], call: Call) -> None:
         cause = ""
         if len(set(map(id, cards))) < len(cards):
             cause = "The very same card object is in the list more than once."
-        elif len(set(faces)) == len(faces) == 4 * len(values) == 4 * (values[-1] - values[0] + 1):
+        elif 4 < len(set(faces)) == len(faces) == 4 * (values[-1] - values[0] + 1):
             cause = f"In every suit, its values run from {values[0]} to {values[-1]}, not 2 to 14."
         raise Fault(f"A new deck holds {len(faces)} cards. {wrong}", cause, call=call)
 

@@ -11,7 +11,7 @@ from cardlib.checks.card_bench import CardBench, faces
 from cardlib.checks.step4_sort import split_suit
 from cardlib.checks.step5_print import Token, tokens, value_token
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardSuitType, CardType
-from cardlib.hands import PLAYERS
+from cardlib.hands import PLAYERS, TWO_OF_CLUBS
 from cardlib.harness.calls import Call
 from cardlib.harness.faults import Advice, Fault
 from cardlib.harness.rubric import part
@@ -75,6 +75,12 @@ def main(bench: CardBench) -> None:
         raise runs[0].fault("`main` dealt the same hands every time.", cause)
     headed = [_has_right_headings(run) for run in runs]
     _expect_the_leader(runs, lead)
+    if (
+        lead != TWO_OF_CLUBS
+        and str(TWO_OF_CLUBS).lower() in _outside_the_hands(runs[0]).lower()
+        and runs[0].shown
+    ):
+        raise runs[0].fault(f"`main` speaks of the {TWO_OF_CLUBS}, but here the {lead} leads.")
     orders = [[order for _, order in run.shuffled] for run in runs]
     if is_one_deal or (any(orders[0]) and orders.count(orders[0]) == len(runs)):
         raise Advice("`main` deals the same hands every time.")
@@ -173,8 +179,7 @@ def _has_right_headings(run: _Run) -> bool:
         if len(named) > PLAYERS and not set(players) <= set(named):
             raise run.fault(f"`main` calls the players {sorted(set(named))}, not 1 to 4.")
         return set(players) <= set(named)
-    edges = [0, *(edge for showing in run.shown for edge in showing[2:]), len(run.text)]
-    gaps = [_players_named(run.text[start:end]) for start, end in pairwise(edges)][::2]
+    gaps = list(map(_players_named, _gaps(run)))
     above: dict[int, list[int]] = defaultdict(list)
     below: dict[int, list[int]] = defaultdict(list)
     for at, showing in enumerate(run.shown):
@@ -216,14 +221,21 @@ def _suits(text: str) -> list[Token]:
     return [token for token in tokens(text) if isinstance(token, CardSuitType)]
 
 
+def _outside_the_hands(run: _Run) -> str:
+    return "\n".join(_gaps(run))
+
+
+def _gaps(run: _Run) -> list[str]:
+    """What main printed before, between and after its calls of print_cards."""
+    edges = [0, *(edge for showing in run.shown for edge in showing[2:]), len(run.text)]
+    return [run.text[start:end] for start, end in pairwise(edges)][::2]
+
+
 def _claims(run: _Run, suit: CardSuitType) -> dict[object, set[int]]:
     """For each shape of line, the players it names. The announcement names just the holder."""
-    text = run.text
-    for *_, start, end in reversed(run.shown):
-        text = f"{text[:start]}\n{text[end:]}"
     claims: dict[object, set[int]] = defaultdict(set)
     latest = 0
-    for line in text.splitlines():
+    for line in _outside_the_hands(run).splitlines():
         words = tokens(line)
         shape = tuple("#" if isinstance(word, int) else word for word in words)
         numbers = [(at, word) for at, word in enumerate(words) if isinstance(word, int)]

@@ -110,6 +110,9 @@ def _by_place(uploads: list[Upload], survey: Survey) -> tuple[list[Student], str
                 found[0].name = folder[-1]
         if folder and 1 < len(found) <= 3:
             for student in found:
+                student.name = (
+                    f"{folder[-1]}/{student.uploads[0].file.path.stem}" if depth else student.name
+                )
                 student.doubts.append(
                     f"Its folder has {len(found)} rows, which may be one person's."
                 )
@@ -150,8 +153,8 @@ def _by_file(
     scripts = [u for u in uploads if module_name(u) and survey.kind(u) is Kind.NOT_STARTED]
     is_one_notebook = len(assignments) == 1 and not module_name(assignments[0])
     spare = [each for each in uploads if id(each) not in taken]
-    # Code comes first, so that it can claim its printout.
-    for first in [*assignments, *sorted(spare, key=lambda each: not each.file.is_code)]:
+    # In the order of their kinds, so that code can claim its printout.
+    for first in [*assignments, *sorted(spare, key=lambda each: survey.kind(each).value)]:
         is_a_lesson = survey.kind(first) is Kind.LESSON
         if first not in assignments and (id(first) in taken or is_a_lesson and taken):
             continue

@@ -31,9 +31,9 @@ class Cell(NamedTuple):
 class Kind(Enum):
     STARTED = auto()
     NOT_STARTED = auto()
-    LESSON = auto()
     UNREADABLE = auto()
     NOT_CODE = auto()
+    LESSON = auto()
 
 
 class Submission(NamedTuple):

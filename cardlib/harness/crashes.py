@@ -52,8 +52,8 @@ def summarise(error: BaseException) -> str:
 
 def learner_frames(error: BaseException | None) -> list[traceback.FrameSummary]:
     frames = traceback.extract_tb(error.__traceback__ if error else None)
-    # Code that a dataclass generated has no text.
-    return [frame for frame in frames if frame.line and not is_library_file(frame.filename)]
+    generated = "<string>"  # by a dataclass, say: there is no line to quote
+    return [at for at in frames if at.filename != generated and not is_library_file(at.filename)]
 
 
 def learner_lines(error: BaseException) -> list[str]:

@@ -43,7 +43,7 @@ def _call_rows(call: Call, show: Callable[[object], Picture]) -> list[tuple[str,
         picture = show(argument)
         is_short = len(picture.text) <= LONGEST_INLINE and not isinstance(argument, list)
         words.append(picture.text if is_short else name)
-        # Only lists were copied, so we cannot show how a deck, say, was before the call.
+        # Only lists were copied, so we cannot show how any other object was before the call.
         if not is_short and (isinstance(argument, list | dict) or "\n" not in picture.text):
             rows.append((name, picture))
     # A name such as `card.points` is a whole expression already.

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from cardlib.harness.bench import Bench
 from cardlib.harness.calls import Call
-from cardlib.harness.crashes import learner_frames, summarise
+from cardlib.harness.crashes import summarise
 from cardlib.harness.evidence import evidence
 from cardlib.harness.faults import (
     BadValue,
@@ -25,7 +25,7 @@ from cardlib.harness.faults import (
 )
 from cardlib.harness.guard import Guard
 from cardlib.harness.markup import Picture
-from cardlib.harness.origin import definitions, is_blank
+from cardlib.harness.origin import definitions, is_blank, is_library_file
 from cardlib.harness.report import Report, Result
 from cardlib.harness.rubric import Part, Rubric
 from cardlib.harness.snapshot import Snapshot
@@ -152,9 +152,14 @@ class _Attempt:
         """True if the error arose in a judge, and passed through none of the learner's code."""
         if error is None or isinstance(error, BadValue):
             return False
-        judge_file = getattr(getattr(self.part.judge, "__code__", None), "co_filename", None)
-        files = {frame.filename for frame in learner_frames(error)}
-        return files <= {judge_file} and (is_ours or bool(files))
+        home = getattr(self.part.judge, "__globals__", None)
+        are_the_judges = [
+            frame.f_code is getattr(self.part.judge, "__code__", None)
+            or (frame.f_globals is home and home is not self.namespace)
+            for frame, _ in traceback.walk_tb(error.__traceback__)
+            if not is_library_file(frame.f_code.co_filename)
+        ]
+        return all(are_the_judges) and (is_ours or bool(are_the_judges))
 
     def _replaced_by_a_stub(self) -> str:
         """Look through the cells that IPython has run for an answer that a stub then replaced."""

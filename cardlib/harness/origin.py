@@ -7,6 +7,8 @@ import os
 import sys
 import sysconfig
 import textwrap
+import threading
+import warnings
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from pathlib import Path
@@ -15,6 +17,8 @@ from typing import TypeGuard
 
 _LIBRARY_FOLDERS = (sysconfig.get_path("stdlib") + os.sep, str(Path(__file__).parents[1]) + os.sep)
 _MADE_AT_RUN_TIME = 1 << 9  # CPython's flag for a class that is not built in
+# In Python 3.11, two threads that parse at once can get a SystemError.
+_PARSING = threading.Lock()
 
 
 @cache
@@ -79,13 +83,18 @@ def is_blank(node: ast.stmt) -> bool:
 def statements(source: str) -> list[ast.stmt] | None:
     """None if the source is not plain Python."""
     try:
-        return ast.parse(source).body
+        with _PARSING, warnings.catch_warnings(action="ignore"):
+            return ast.parse(source).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 
 
-def source_nodes(function: Callable[..., object]) -> Iterator[ast.AST]:
-    return ast.walk(ast.parse(textwrap.dedent(inspect.getsource(function))))
+def has_node(function: Callable[..., object], matches: Callable[[ast.AST], bool]) -> bool:
+    """Whether a function's source has such a node. True if there is no source to tell by."""
+    try:
+        return any(map(matches, ast.walk(ast.parse(textwrap.dedent(inspect.getsource(function))))))
+    except (OSError, TypeError, SyntaxError):
+        return True
 
 
 def definitions(source: str) -> Iterator[ast.FunctionDef | ast.ClassDef]:

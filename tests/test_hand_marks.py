@@ -1,0 +1,126 @@
+"""Markers' files, and the feedback that goes back."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+import zipfile
+
+import nbformat
+import pytest
+from classes import CELLS, graded, listed, notebook, read_rows, scores, write_files
+from kinds import WRONG
+from programs import PLAIN, SOLVED, edited, guide_block
+
+from cardlib.__main__ import main
+
+SLIP = edited(*WRONG["no Aces"][-1])
+CLASS = {"one_101_9001_a.py": SLIP, "two_102_9002_a.py": PLAIN, "three_103_9003_a.pdf": "%PDF"}
+HEADING = "student_id,part,marks,comment\n"
+SHEET = "Student,ID,Section,Cards (7)\n    Points Possible,,,11\nOne,101,A,\nTwo,102,A,\n"
+
+
+def test_hand_marks_reach_the_csv_the_page_and_the_sheet_and_survive_a_regrade(
+    tmp_path, monkeypatch
+):
+    files = {
+        "course.toml": "[by_hand]\nstyle = 10",
+        "a.csv": HEADING + '101,deck,3.5,"Close, <b>really</b>"\n101,style,8,\n102,,,Good\n',
+        "b.csv": "\ufeffMy marks;;;\r\nComment;Student;Part;Marks\r\nLate;One;Adjustment;-4,5\r\n;;;\r\n;one;style;8\r\n",
+        "export.csv": SHEET,
+    }  # fmt: skip
+    monkeypatch.chdir(write_files(tmp_path, files))
+    write_files(tmp_path / "class", CLASS)
+    command = "grade class --out out --course course.toml --adjust a.csv --adjust b.csv --sheet export.csv"
+    for _ in range(2):
+        assert main(command.split()) == 0
+    rows = read_rows(out := tmp_path / "out")
+    assert rows == read_rows(out / "earlier-1")
+    assert scores(rows) == {"one": "100", "two": "100", "three": ""}
+    assert list(rows["one"].items())[-3:] == [
+        ("needs_a_look", ""),
+        ("style", "8"),
+        ("adjustment", "-4.5"),
+    ]
+    assert (rows["one"]["deck"], rows["one"]["max_score"]) == ("3.5", "110")
+    assert "Still to mark by hand: style" in listed(rows)["two"]
+    assert (out / "import.csv").read_text() == SHEET.replace("101,A,", "101,A,10.00")
+    page = (out / "feedback" / "one_101.html").read_text("utf-8")
+    for words in ("Your mark: 100 of 110", "3.5 of 7", "Close, &lt;b&gt;really", "-4.5. Late"):
+        assert words in page
+    with zipfile.ZipFile(out / "feedback.zip") as returned:
+        assert "# Your mark: 100 of 110" in returned.read("one_101_9001_a.py").decode()
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (HEADING + "999,sort,1,", "line 2: '999' is the id or name of no student"),
+        (HEADING + '101,,,"a\nb"\n\n101,sorting,1,', "line 5: there is no part 'sorting'"),
+        (HEADING + "101,,1,", "line 2: there is no part ''"),
+        (HEADING + "101,sort,6.5,", "line 2: the marks for sort must be from 0 to 6"),
+        (HEADING + "101,sort,-1,", "from 0 to 6, not '-1'"),
+        (HEADING + "101,sort,nan,", "not 'nan'"),
+        (HEADING + "101,sort,2,5,Good", "line 2 has more cells than headings"),
+        (
+            HEADING + "102,sort,5,",
+            "b.csv, line 2 gives 102 5 for sort, but .*a.csv, line 2 gives 4",
+        ),
+        ("id,part,marks\n101,sort,1", "needs the headings"),
+        ((HEADING + "101,sort,1,très").encode("cp1252"), "line 2 is not UTF-8"),
+        (HEADING.encode("utf-16"), "save it as CSV UTF-8"),
+    ],
+)
+def test_a_wrong_line_is_refused_before_grading(tmp_path, content, words):
+    write_files(tmp_path, {"a.csv": HEADING + "102,sort,4,", "b.csv": content})
+    with pytest.raises(ValueError, match=words):
+        graded(tmp_path, CLASS, adjust=[tmp_path / "a.csv", tmp_path / "b.csv"])
+    assert not (tmp_path / "out").exists()
+
+
+def test_canvas_gets_each_students_own_file_back_with_feedback_on_top(tmp_path):
+    script = "from __future__ import annotations\n" + edited(
+        ("card.suit.name", "'\\r$x$\\n\\n# y'")
+    )
+    graded(
+        tmp_path,
+        CLASS | {"four_LATE_104_9004_my.ipynb": SOLVED.read_bytes(), "two_102_9002_a.py": script},
+    )
+    with zipfile.ZipFile(tmp_path / "out" / "feedback.zip") as returned:
+        assert len(returned.namelist()) == 3
+        text = returned.read("two_102_9002_a.py").decode()
+        first, *rest = json.loads(content := returned.read("four_LATE_104_9004_my.ipynb"))["cells"]
+    assert text.endswith(script)
+    assert all(line[:1] in "#" for line in text.removesuffix(script).splitlines())
+    nbformat.validate(nbformat.reads(content.decode(), 4))
+    assert "100 of 100 marks" in first["source"]
+    assert rest == json.loads(SOLVED.read_bytes())["cells"]
+
+
+def test_moodle_gets_each_students_page(tmp_path):
+    graded(
+        tmp_path,
+        {
+            "Sample Üne_11_assignsubmission_file_/a.py": PLAIN,
+            "Two_12_assignsubmission_file_a.py": SLIP,
+        },
+    )
+    with zipfile.ZipFile(tmp_path / "out" / "feedback.zip") as returned:
+        pages = {name: returned.read(name).decode() for name in returned.namelist()}
+    assert "100 of 100" in pages.pop("Sample Üne_11_assignsubmission_file/feedback.html")
+    assert "93 of 100" in pages.pop("Two_12_assignsubmission_file/feedback.html")
+    assert not pages
+
+
+def test_the_guides_similarity_line_finds_a_copy(tmp_path):
+    graded(
+        tmp_path,
+        {"a.py": PLAIN, "b.py": PLAIN.replace("seat", "chair"), "c.ipynb": notebook(CELLS)},
+    )
+    assert "check(globals" not in (tmp_path / "out" / "code" / "c.py").read_text("utf-8")
+    (tmp_path / "out").rename(tmp_path / "results")
+    line = guide_block("copydetect -t").splitlines()[-1]
+    subprocess.run([sys.executable, "-m", *shlex.split(line)], cwd=tmp_path, check=True)
+    report = (tmp_path / "results" / "similar.html").read_text("utf-8")
+    assert set(re.findall(r"\b([abc])\.py", report)) == {"a", "b"}

@@ -1,0 +1,101 @@
+"""The harness and the grader know no cards."""
+
+import ast
+import re
+
+import pytest
+from classes import graded, listed, read_rows, scores, write_files
+from kinds import WRONG
+from programs import PLAIN, ROOT, edited, guide_block, load
+
+from cardlib.checks import check, parts
+from cardlib.grading import supervisor
+from cardlib.grading.batch import grade_class
+from cardlib.harness.judging import judge
+from cardlib.harness.rubric import Rubric, part
+
+MODEL = {"deck", "hands", "__version__"}
+MAY_IMPORT = {
+    "harness": {"harness"},
+    "grading": {"grading", "harness"},
+    "learner": {"learner", "harness", *MODEL},
+    "deck": set(),
+    "hands": {"deck"},
+}
+
+
+@part("Doubling", 2.5, defines=["double"])
+def doubling(bench):
+    """`double(n)` returns twice n."""
+    bench.compare("double", [[1], [2], [5]], lambda n: 2 * n, {"It squares.": lambda n: n * n})
+
+
+@pytest.mark.parametrize("method", [supervisor.START_METHOD, "spawn"])
+def test_an_assignment_with_no_cards_is_checked_and_graded(tmp_path, monkeypatch, method):
+    monkeypatch.setattr(supervisor, "START_METHOD", method)
+    rubric = Rubric({"doubling": doubling})
+    files = {"a.py": "def double(n):\n    return n + n", "b.py": "def double(n):\n    return n**2"}
+    assert judge(load(files["a.py"]), rubric).score == 2.5
+    assert "It squares." in repr(judge(load(files["b.py"]), rubric))
+    grade_class(write_files(tmp_path / "class", files), tmp_path / "out", rubric)
+    assert scores(read_rows(tmp_path / "out")) == {"a": "2.5", "b": "0"}
+
+
+def test_imports_point_one_way():
+    for path in (ROOT / "cardlib").rglob("*.py"):
+        name = path.relative_to(ROOT / "cardlib").as_posix()
+        room, source = name.split("/")[0].removesuffix(".py"), path.read_text("utf-8")
+        imported = set()
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                dotted = [f"{getattr(node, 'module', '')}.{each.name}" for each in node.names]
+                imported |= set(re.findall(r"(?:^|\s|^\.)cardlib\.(\w+)", " ".join(dotted)))
+        if name == "grading/__init__.py":
+            imported.remove("checks")
+        if room in MAY_IMPORT:
+            assert imported <= MAY_IMPORT[room], name
+        elif room != "__main__":
+            assert not imported & ({"grading", "checks"} - {room}), name
+        if room in ("harness", "grading"):
+            assert not re.search(r"(?i)\b(decks?|suits?|shuffle)\b|a card\b", source), name
+
+
+def test_a_changed_rubric_reaches_the_grader(tmp_path, monkeypatch):
+    monkeypatch.setitem(parts.PARTS, "trick", parts.PARTS["trick"]._replace(marks=4))
+    monkeypatch.delitem(parts.PARTS, "test_deck")
+    rows, _ = graded(tmp_path, {"a.py": PLAIN})
+    assert (check(load(PLAIN)).score, rows["a"]["score"], rows["a"]["max_score"]) == (
+        74,
+        "74",
+        "74",
+    )
+
+
+@pytest.fixture
+def add_the_guides_part(monkeypatch):
+    monkeypatch.setitem(parts.PARTS, "total", None)  # so that it is taken out again
+    names = {name: vars(parts)[name] for name in ("PARTS", "Part", "Bench", "_CARDS")}
+    return lambda *edits: load(edited(*edits, source=guide_block("def judge_total")), **names)
+
+
+HAND_POINTS = "def hand_points(hand):\n    return sum(card.points for card in hand)"
+
+
+def test_the_guides_new_part_is_spared_a_slip_in_the_points(tmp_path, add_the_guides_part):
+    add_the_guides_part()
+    source = edited(*WRONG["the Hearts boundary"][-1]) + HAND_POINTS
+    rows, _ = graded(tmp_path, {"a.py": source, "b.py": source.replace("in hand)", "in hand) + 1")})
+    assert scores(rows) == {"a": "98", "b": "93"}
+    assert check(load(source)).score == 98
+
+
+@pytest.mark.parametrize(
+    "typo", [("!= 90", "!= ninety"), ("hand_points, bench", "lambda _: oops, bench")]
+)
+def test_an_error_in_a_judge_gives_no_mark_and_is_listed(tmp_path, add_the_guides_part, typo):
+    add_the_guides_part(typo)
+    rows, _ = graded(tmp_path, {"a.py": PLAIN + HAND_POINTS})
+    found = [rows["a"][column] for column in ("status", "score", "total", "sort")]
+    assert found == ["checker error", "", "", "6"]
+    assert "The checker failed" in listed(rows)["a"]
+    assert "The checker itself stopped with `NameError" in repr(check(load(PLAIN + HAND_POINTS)))

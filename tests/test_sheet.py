@@ -1,0 +1,142 @@
+"""Filling in an LMS's own sheet. Every sheet here is made up."""
+
+import csv
+import io
+from pathlib import PurePosixPath
+
+import pytest
+from classes import graded, write_files
+from programs import PLAIN
+
+from cardlib.grading.files import File
+from cardlib.grading.layouts import Upload
+from cardlib.grading.roster import Student
+from cardlib.grading.sheet import Sheet
+
+# "@" is where the first student's mark goes. The second is absent, and the third excused.
+CANVAS = """\
+Student,ID,SIS User ID,Section,Quiz (11),Cards (12),Current Score
+,,,,,Manual Posting,
+    Points Possible,,,,5.00,10.00,(read only)
+"Üne, Sample",101,007,"A, B",4.50,@,90.00
+"Two, Sample",102,008,A,,3.00,
+"Three, Sample",103,009,A,,EX,
+"""
+MOODLE = """\
+ID,"Vollständiger Name",ID-Nummer,Status,Bewertung,Bestwertung,"Zuletzt geändert (Bewertung)"
+Teilnehmer/in101,"Sample Üne",77,"Zur Bewertung abgegeben",@,"10,00",-
+Teilnehmer/in102,"Sample Two",78,"Keine Abgabe","3,00","10,00",-
+"""
+BLACKBOARD = """\
+"Last Name","First Name","Username","Total [Total Pts: up to 15 Score] |1","Cards [Total Pts: 10 Score] |2"
+"Üne","Sample","101","4.50",@
+"Two","Sample","102","",""
+"""  # noqa: E501
+SHEETS = {
+    "Canvas": (CANVAS, "ünesample", "", "8.50"),
+    "Canvas, for a namesake": (CANVAS, "unesample_2", "1.00", "8.50"),
+    "Canvas, in two name columns": (
+        CANVAS.replace("Student,", "LastName,FirstName,").replace("\n,", "\n,,").replace("le,,", "le,,,").replace(', Sample"', '",Sample'),
+        "ünesample", "", "8.50",
+    ),
+    "Moodle": (MOODLE, "Sample Üne", "", '"8,50"'),
+    "Moodle, marked blind": (MOODLE, "Teilnehmer_in", "", '"8,50"'),
+    "Blackboard": (BLACKBOARD, "Sample Üne", '"Needs Grading"', '"8.50"'),
+    "Blackboard, with no receipt": (BLACKBOARD, "101", '""', '"8.50"'),
+}  # fmt: skip
+
+
+def student(name, id=""):
+    return Student(name, id, [Upload(File(PurePosixPath(f"{name}.py"), 0, (), None), "a.py")])
+
+
+def sheet(tmp_path, content, students, column=None):
+    return Sheet(write_files(tmp_path, {"export.csv": content}) / "export.csv", column, students)
+
+
+def through_excel(text, separator):
+    """Excel drops needless quotes and zeros, and uses its own separator and line ending."""
+    out = io.StringIO()
+    for row in csv.reader(io.StringIO(text)):
+        row = [cell.removesuffix(".00").removesuffix(",00") for cell in row]
+        row = [cell.replace("4.50", "4,5" if separator == ";" else "4.5") for cell in row]
+        csv.writer(out, delimiter=separator).writerow(row)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("kind", SHEETS)
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n")])
+def test_only_the_mark_changes(tmp_path, kind, encoding, newline):
+    text, name, before, after = SHEETS[kind]
+    before, after = (
+        text.replace("@", x).replace("\n", newline).encode(encoding) for x in (before, after)
+    )
+    column = "cards" if "Canvas" in kind else None
+    found = sheet(tmp_path, before, [student(name, "101"), student("threesample", "103")], column)
+    assert found.filled([0.85, 1]) == (after, 1)
+    assert [name for name in found.absent if "Two" in name] == found.absent != []
+
+
+@pytest.mark.parametrize(
+    "text", [CANVAS, MOODLE, BLACKBOARD], ids=["Canvas", "Moodle", "Blackboard"]
+)
+@pytest.mark.parametrize(("separator", "mark"), [(",", "8.50"), (";", "8,50")])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
+def test_after_a_trip_through_excel(tmp_path, text, separator, mark, encoding):
+    saved = through_excel(text, separator) + separator * 4 + "\r\n"
+    column = "Cards (12)" if text is CANVAS else None
+    found = sheet(
+        tmp_path, saved.replace("@", "").encode(encoding), [student("Sample Üne", "101")], column
+    )
+    assert found.filled([0.85])[0] == saved.replace("@", mark).encode(encoding)
+
+
+def test_a_mark_never_goes_to_a_stranger(tmp_path):
+    students = [student("Sample Üne", "101"), student("Group 3", "102"), student("Nobody", "999")]
+    found = sheet(tmp_path, MOODLE.replace("@", ""), students)
+    assert found.filled([1, 1, 1])[1] == 1
+    assert found.unmatched == [
+        "Group 3.py (its id is that of Sample Two, whose name is different)",
+        "Nobody.py (no row has its id)",
+    ]
+
+
+def test_a_moodle_groups_mark_goes_to_its_members(tmp_path):
+    text = "Identifier,Full name,Status,Group,Grade,Maximum grade\n"
+    text += "Participant 1,Sample One,x,Red,@,20\nParticipant 2,Sample Two,x,Blue,,20\n"
+    text += "Participant 3,Sample Three,x,Red,@,20\n"
+    found = sheet(tmp_path, text.replace("@", ""), [student("Red", "2")])
+    assert found.filled([1.1])[0].decode() == text.replace("@", "20.00")  # Moodle takes no more
+
+
+def test_without_ids_a_name_must_fit_one_row_and_a_row_one_file(tmp_path):
+    students = [student("sample_two"), student("Sample Üne"), student("üne sample")]
+    found = sheet(tmp_path, CANVAS.replace("@", ""), students, "Cards")
+    assert found.filled([0.5, 1, 1])[0].decode() == CANVAS.replace("@", "").replace("3.00", "5.00")
+    assert len(found.unmatched) == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "column", "words"),
+    [
+        (CANVAS, None, r"several columns.*'Quiz \(11\)', 'Cards \(12\)'"),
+        (CANVAS, "Card", r"no column called 'Card'.*'Cards \(12\)'"),
+        (CANVAS.replace("10.00", "0"), "Cards", "no maximum"),
+        (CANVAS.replace("101", "201"), "Cards", "no student of the download"),
+        ("name,mark\nSample,3", None, "is not a Canvas gradebook"),
+        ("", None, "is not a Canvas gradebook"),
+        (b"PK\x03\x04\0\0", None, "workbook"),
+    ],
+)
+def test_an_unclear_sheet_is_refused(tmp_path, content, column, words):
+    with pytest.raises(ValueError, match=words):
+        sheet(tmp_path, content, [student("ünesample", "101")], column)
+
+
+def test_the_summary_names_the_absent_and_the_unmatched(tmp_path):
+    write_files(tmp_path, {"export.csv": CANVAS.replace("@", "")})
+    files = {"ünesample_101_9001_a.py": PLAIN, "other_555_9002_a.py": PLAIN}
+    _, gradebook = graded(tmp_path, files, sheet=tmp_path / "export.csv", column="Cards")
+    assert "left as they were:\n  Two, Sample\n" in str(gradebook)
+    assert "nobody in the sheet:\n  other_555_9002_a.py" in str(gradebook)
+    assert (tmp_path / "out" / "import.csv").read_text("utf-8") == CANVAS.replace("@", "10.00")

@@ -1,0 +1,188 @@
+"""watch replays a learner's own code."""
+
+import pytest
+from kinds import RIGHT, SORT, WRONG
+from programs import PLAIN, edited, load
+
+from cardlib import CardClass, sort_cards
+from cardlib.checks import check
+from cardlib.deck import FRESH_ORDER
+from cardlib.widgets import watch
+
+SIX = list(FRESH_ORDER[39:45])
+INSERTION = """for i in range(1, len(cards)):
+        card = cards[i]
+        while i > 0 and cards[i - 1].value < card.value:
+            cards[i] = cards[i - 1]
+            i -= 1
+        cards[i] = card
+    return cards"""
+HELPERS = """
+def put(cards, i, j):
+    cards[i] = cards[j]
+def take(cards):
+    return cards.pop()
+def worth(card):
+    return -card.value
+"""
+LOSSES = {
+    "cards[0] = cards[5]\n    cards[5] = cards[0]": "After `cards[0] = cards[5]`, the 2 of Spades is lost: no variable holds it.",
+    "put(cards, 1, 2)": "After `cards[i] = cards[j]`, the 3 of Spades is lost",
+    "spare = cards[0]\n    cards[0] = cards[1]": "When `f` ends, the 2 of Spades is lost",
+    "cards.clear()": "the 2 of Spades and 5 more are lost",
+    INSERTION.replace("[i] = card\n", "[i - 1] = card\n"): "After `cards[i - 1] = card`, the 7 of Spades is lost",
+    "new = cards[:]\n    new[0] = new[1]\n    return new": "After `new[0] = new[1]`, the 2 of Spades is lost from `new`.",
+}  # fmt: skip
+NO_LOSSES = [
+    "spare = cards[0]\n    cards[0] = cards[5]\n    cards[5] = spare",
+    "cards[0], cards[5] = cards[5], cards[0]",
+    "cards.sort(key=worth)",
+    "return [take(cards) for _ in range(6)]",
+    "while cards:\n        print(take(cards))",
+    "cards = cards[1:]\n    return len(cards)",
+    "cards.append(cards.pop(0))",
+    "return [worth(card) for card in cards] * 2",
+    INSERTION,
+]
+
+
+def function(body):
+    return load(f"{HELPERS}def f(cards):\n    {body}")["f"]
+
+
+def shown(widget, step=None):
+    if step is not None:
+        widget._slider.value = step
+    return widget._repr_mimebundle_()["text/plain"]
+
+
+def frames(widget):
+    return [shown(widget, step) for step in range(widget._slider.max + 1)]
+
+
+@pytest.mark.parametrize("body", LOSSES)
+def test_it_opens_where_a_card_is_lost(body):
+    widget = watch(function(body), SIX)
+    assert LOSSES[body] in shown(widget).splitlines()[0]
+    assert "is lost" in (html := widget._repr_mimebundle_()["text/html"]) or "are lost" in html
+
+
+@pytest.mark.parametrize("body", NO_LOSSES)
+def test_moving_a_card_loses_nothing(body):
+    widget = watch(function(body), SIX)
+    assert widget._slider.value == 0
+    assert not any("lost" in frame for frame in frames(widget))
+
+
+@pytest.mark.parametrize(
+    "kind", ["as it is", "a list that shrinks", "drawing from a hat", "NumPy's permutation"]
+)
+def test_a_right_program_loses_nothing(kind):
+    program = load(edited(*RIGHT[kind]))
+    for call in ([program["main"]], [program["deal_hands"], program["CardClass"]()]):
+        assert shown(watch(*call)).startswith(f"`{call[0].__name__}` is called.")
+
+
+def test_a_step_shows_the_line_the_variables_the_change_and_the_prints():
+    widget = watch(
+        function("n = 1\n    print('hi')\n    cards[0], cards[1] = cards[1], cards[0]"), SIX
+    )
+    assert "printed" not in shown(widget, 1)
+    assert shown(widget, 3).splitlines()[-4:] == [
+        "→ 11      cards[0], cards[1] = cards[1], cards[0]",
+        "cards: 3♠ 2♠ 4♠ 5♠ 6♠ 7♠",
+        "n: 1",
+        "printed: hi",
+    ]
+    assert widget._canvas.value.count("background:#ffd54a") == 2
+
+
+def test_it_follows_helpers_and_methods_but_not_libraries():
+    program = load(PLAIN)
+    steps = frames(watch(program["deal_hands"], program["CardClass"]()))
+    assert any("`deal_hands` calls `deal_card`" in step and ".count: 52" in step for step in steps)
+    assert "[3]: J♠ 7♠" in steps[-1]
+    assert len(frames(watch(program["CardClass"]().shuffle_card))) == 3
+
+
+def test_it_changes_nothing_of_the_callers():
+    program = load(
+        PLAIN + "log = []\ndef f(deck, cards):\n    log.append(deck.deal_card()); cards.pop()"
+    )
+    deck, cards = program["CardClass"](), SIX.copy()
+    watch(program["f"], deck, cards)
+    watch(deck.deal_card)
+    assert (deck.count, cards, program["log"]) == (52, SIX, [])
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("n = 6\n    put(cards, 0, n)", "`cards[i] = cards[j]` raises `IndexError"),
+        ("try:\n        1 / 0\n    except Exception:\n        pass", "`f` is called."),
+        ("input()", "called `input()`"),
+        ("return f(cards)", "RecursionError"),
+    ],
+)
+def test_otherwise_it_opens_at_the_error_or_the_start(body, words):
+    assert words in shown(watch(function(body), SIX[:2])).splitlines()[0]
+
+
+@pytest.mark.parametrize("loop", ["while i < 6:\n        j = i", "while True: i = 0"])
+def test_an_endless_loop_shows_the_lines_that_repeat(loop):
+    lines = shown(watch(function(f"i = 0\n    {loop}"), SIX)).splitlines()
+    assert "after 5,000 steps" in lines[0]
+    assert sum(line.startswith("↻") for line in lines) == len(loop.splitlines())
+
+
+def test_a_report_replays_the_failed_call_even_after_the_code_has_changed():
+    program = load(edited((SORT, "hand[0] = hand[1]"), *WRONG["players from 0"][-1]))
+    report = check(program)
+    given = next(line for line in repr(report).splitlines() if "  hand: " in line).strip()
+    program["sort_cards"] = mended = load(PLAIN)["sort_cards"]
+    assert "After `hand[0] = hand[1]`" in shown(widget := watch(report))
+    assert given in shown(widget, 0)
+    assert program["sort_cards"] is mended
+    assert 'watch(report, "first_player")' in report._repr_html_().replace("&quot;", '"')
+    assert "def first_player" in shown(watch(report, "first_player"))
+
+
+@pytest.mark.parametrize("kind", WRONG)
+def test_every_failure_that_offers_a_replay_has_one(kind):
+    part, *_, edits = WRONG[kind]
+    report = check(load(edited(*edits)), part)
+    assert ("def " in shown(watch(report))) == ("watch(report)" in repr(report))
+
+
+def test_a_report_with_no_failure_does_not_stop_run_all():
+    assert "no failed call" in shown(watch(check(load(PLAIN), "sort")))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ([SIX], r"without its \(\)"),
+        ([function("return 1")], "missing 1 required"),
+        ([function("pass"), SIX], "not written yet"),
+        ([function("return 1"), (card for card in SIX)], "cannot copy"),
+        ([sort_cards, SIX], "no line of your own"),
+        ([CardClass().deal_card], "no line of your own"),
+        ([check({}, "sort"), "sorting"], "not on 'sorting'"),
+    ],
+)
+def test_a_wrong_argument_is_explained(arguments, words):
+    with pytest.raises((TypeError, ValueError), match=words):
+        watch(*arguments)
+
+
+def test_a_students_text_stays_text():
+    widget = watch(function("cards[0] = x = '<img src=x>'; print(x)"), SIX)
+    assert "<img" not in widget._canvas.value
+    assert "&lt;img" in widget._canvas.value
+
+
+def test_the_buttons_move_one_step_and_stop_at_the_ends():
+    widget = watch(function("return 1"), SIX)
+    back, forward, *_ = widget.children[0].children
+    places = [button.click() or widget._slider.value for button in (back, forward, forward, back)]
+    assert (back.description, forward.description, places) == ("Back", "Forward", [0, 1, 1, 0])
