@@ -1,5 +1,6 @@
 """Find the step of a trace at which a card is lost."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from cardlib.deck import CardType
@@ -32,6 +33,10 @@ def first_loss(steps: Sequence[Step]) -> tuple[int, str] | None:
 def _dealt(steps: Sequence[Step]) -> set[int]:
     """Cards that a function took out of a list to return. What becomes of them is no slip."""
     dealt = set()
+    # Nor is it in code that pops cards, and never puts one anywhere.
+    lines = "\n".join({step.source for step in steps})
+    if ".pop(" in lines and not re.search(r"\.(append|insert|extend)\(|\] *=|\+=", lines):
+        dealt = _ids(steps[0].variables.values())
     for step in steps:
         if step.event == "return" and _is_one_card(result := step.variables[RETURNED]):
             dealt |= _ids([result]) - _ids(v for v in step.variables.values() if v is not result)

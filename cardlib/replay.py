@@ -55,10 +55,12 @@ def film(subject: Any, /, *arguments: Any, **keywords: Any) -> Film:
         notes[last] = (
             f"We stopped it after {MOST_STEPS:,} steps. The lines marked ↻ keep repeating."
         )
-    elif errors := [at for at, step in enumerate(steps) if step.error == tracer.stopped_by != ""]:
-        notes.setdefault(errors[-1], _sentence(steps[errors[-1]]))
     elif tracer.stopped_by:
         notes.setdefault(last, f"After this step, it {tracer.stopped_by}")
+    elif errors := [at for at, step in enumerate(steps) if step.error == tracer.error != ""]:
+        notes.setdefault(errors[-1], _sentence(steps[errors[-1]]))
+    elif tracer.error:
+        notes.setdefault(last, f"The next call fails before its first line, with `{tracer.error}`.")
     return Film(partial(_frame, tracer, notes, repeating), len(steps), next(iter(notes), 0))
 
 

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum
 from html import escape
 from itertools import islice
 from typing import Any
@@ -111,12 +112,12 @@ def _draw_hand(hand: Hand, before: tuple[object, ...]) -> Picture:
 
 
 def _is_an_object(value: object) -> bool:
-    is_plain_data = callable(value) or hasattr(type(value), "_member_map_")
-    return not is_plain_data and (isinstance(value, CardClass) or is_learner_class(type(value)))
+    is_plain_data = callable(value) or isinstance(value, Enum)
+    return not is_plain_data and (type(value) is CardClass or is_learner_class(type(value)))
 
 
 def _card(value: Any) -> tuple[CardType, int] | None:
-    if type(value) in _PLAIN:
+    if type(value) in _PLAIN or isinstance(value, Enum):
         return None
     try:
         card = identify(value)

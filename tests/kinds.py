@@ -250,7 +250,7 @@ WRONG = {
     "players from 0": ("first_player", "52 of the 52", "from 0", [("return seat + 1", "return seat")]),
     "any 2": ("first_player", "of the 52", "any suit", [("card.suit == CardSuitType.CLUB and ", "")]),
     "three players": ("first_player", "13 of the 52", "", [("in range(4):\n        for", "in range(3):\n        for")]),
-    "equality that is not there": ("first_player", "52 of the 52", "`None` every time", [
+    "equality that is not there": ("first_player", "52 of the 52", "very same object", [
         ("card.suit == CardSuitType.CLUB and card.value == 2", "card == CardType(CardSuitType.CLUB, 2)")]),
     "never shuffles": ("main", "same hands", "`shuffle_card`", [("    deck.shuffle_card()\n    hands", "    hands")]),
     "shuffles too late": ("main", "same hands", "before it deals", [("deck.shuffle_card()\n    hands = deal_hands(deck)",
@@ -297,6 +297,11 @@ WRONG = {
     "a points field beside the property": ("cards", "no setter", "field of a dataclass", card(
         "from dataclasses import dataclass\n@dataclass\nclass CardType:\n    suit: CardSuitType\n    value: int\n"
         "    points: int\n    @property\n    def points(self):\n        return score(self.suit, self.value)")),
+    "no @property": ("print", "“100”", "`points` is a method", RIGHT["points as a method"][:1]),
+    "rank in the class and value elsewhere": ("print", "'value'", "`suit` and `rank`", [("self.value", "self.rank")]),
+    "value first in the class alone": ("deck", "suit is `2`", "takes the value first", [("self, suit, value", "self, value, suit")]),
+    "_init_": ("deck", "no written method", "one called `_init_`", [("__init__(self):", "_init_(self):")]),
+    "the count hides a method": ("deal_card", "not callable", "", [("self.count", "self.get_size")]),
     "the deck is left full": ("deal_hands", "not empty afterwards", "never calls `deal_card`", function(
         "deal_hands(deck)", "return [deck.cards[seat::4] for seat in range(4)]")),
     "56 cards are dealt": ("deal_hands", "IndexError: empty", "", [

@@ -115,11 +115,13 @@ def test_an_array_will_do_for_a_list():
     ).passed
 
 
-def test_is_red_is_tried_on_the_students_own_cards():
+def test_lesson_01_is_tried_on_the_students_own_cards():
     own = "".join(
         f"{c.source}\n" for c in LESSONS[0].cells if re.search("\nclass Card|^def points", c.source)
     )
     assert checked("is_red", own + solution("is_red")).passed
+    by_the_rules = ("self.card.points", "points_for(self.card.suit, self.card.value)")
+    assert checked("Play", own + edited(by_the_rules, source=solution("Play"))).passed
 
 
 def test_something_else_is_refused():

@@ -123,4 +123,4 @@ def test_the_guides_similarity_line_finds_a_copy(tmp_path):
     line = guide_block("copydetect -t").splitlines()[-1]
     subprocess.run([sys.executable, "-m", *shlex.split(line)], cwd=tmp_path, check=True)
     report = (tmp_path / "results" / "similar.html").read_text("utf-8")
-    assert set(re.findall(r"\b([abc])\.py", report)) == {"a", "b"}
+    assert set(re.findall(r"file: <i>[^<]*\b(\w)\.py", report)) == {"a", "b"}

@@ -18,7 +18,9 @@ COLUMNS += " deal_hands sort print first_player main contracts test_deck trick n
 def test_a_released_notebook_runs(tmp_path, release, name):
     shutil.copy(SOLVED, tmp_path)
     cells = list(map(nbformat.v4.new_code_cell, RELEASES[release][name]))
-    record.run(nbformat.v4.new_notebook(cells=cells), tmp_path)
+    record.run(nbformat.v4.new_notebook(cells=cells), tmp_path, allow_errors=True)
+    for cell in cells:
+        assert any("ename" in out for out in cell.outputs) == cell.source.startswith("# raises")
     said = [output.get("data", {}).get("text/plain", "") for c in cells for output in c.outputs]
     assert not any("Nothing to show" in text or "checker error" in text for text in said)
     if name == "assignment_solved":

@@ -39,6 +39,7 @@ NO_LOSSES = [
     "cards.sort(key=worth)",
     "return [take(cards) for _ in range(6)]",
     "while cards:\n        print(take(cards))",
+    "while cards:\n        card = cards.pop()\n        print(card)",
     "cards = cards[1:]\n    return len(cards)",
     "cards.append(cards.pop(0))",
     "return [worth(card) for card in cards] * 2",

@@ -8,7 +8,7 @@ from enum import EnumType
 from functools import cached_property
 from typing import Any
 
-from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
+from cardlib.deck import DECK_SIZE, FRESH_ORDER, VALUES, CardSuitType, CardType
 from cardlib.hands import PLAYERS
 from cardlib.harness.bench import Bench, Case
 from cardlib.harness.faults import Fault
@@ -119,6 +119,12 @@ class CardBench(Bench):
             calls = method.__code__.co_names if hasattr(method, "__code__") else ()
             if not any(other in calls for other in methods if other != spelling):
                 setattr(owner, spelling, watched(method))
+
+
+def lesson_cards(home: dict[str, Any]) -> list[Any]:
+    """Lesson 01 has suits and cards of the student's own, which never equal the library's."""
+    suits, card_class = home.get("CardSuitType", CardSuitType), home.get("CardType", CardType)
+    return [card_class(suit, value) for suit in suits for value in VALUES]
 
 
 def faces(cards: Iterable[object]) -> list[CardType]:

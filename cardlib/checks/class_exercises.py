@@ -7,16 +7,16 @@ from enum import EnumType
 from functools import partial
 from typing import Any
 
-from cardlib.checks.card_bench import CardBench
+from cardlib.checks.card_bench import CardBench, lesson_cards
 from cardlib.checks.step2_contracts import missing_from, read_notes
 from cardlib.checks.step8_test_deck import judge_a_test
-from cardlib.deck import FRESH_ORDER, CardSuitType, CardType
+from cardlib.deck import CardSuitType, CardType
 from cardlib.harness.calls import describe, same
 from cardlib.harness.faults import Crash, Fault, NotStarted
 from cardlib.harness.origin import has_node, is_stub
 from cardlib.harness.rubric import Judge
 from cardlib.learner.any_card import difference, fields_of
-from cardlib.learner.any_deck import deal_all, identify_all, stored, use, written_name
+from cardlib.learner.any_deck import deal_all, identify_all, no_method, stored, use, written_name
 
 _FIVE = [CardType(CardSuitType.SPADE, value) for value in range(2, 7)]
 _SEATS = {"NORTH": 1, "EAST": 2, "SOUTH": 3, "WEST": 4}
@@ -64,14 +64,14 @@ def _play(bench: CardBench) -> None:
     if not hasattr(play_class := bench.find("Play"), "__dataclass_fields__"):
         raise Fault("`Play` is not a dataclass.")
     if not (fields := list(play_class.__dataclass_fields__)):
-        raise NotStarted("`Play` has no fields yet.")
+        raise NotStarted("`Play` has no fields yet. A field is a name, a colon and a type.")
     if fields != ["seat", "card"]:
         raise Fault(f"The fields of `Play` are `{fields}`.", expected=["seat", "card"])
     home = getattr(getattr(vars(play_class).get("points"), "fget", None), "__globals__", None)
     if home is None:
         raise Fault("`Play` has no property called `points`.")
     seat = next(iter(home.get("Seat", [])), None)
-    for card in FRESH_ORDER:
+    for card in lesson_cards(home):
         play = bench.call("Play", play_class, seat, card)
         if not same(bench.call("play.points", lambda play: play.points, play), card.points):
             raise Fault(
@@ -85,7 +85,7 @@ def _play(bench: CardBench) -> None:
 def _new_pile(bench: CardBench, name: str, cards: list[CardType]) -> Any:
     constructor = (pile_class := bench.find(name)).__init__
     if constructor is object.__init__ or is_stub(constructor):
-        raise NotStarted(f"`{name}` has no written method called `__init__`.")
+        raise no_method(pile_class, "__init__")
     return bench.call(name, pile_class, cards)
 
 
@@ -113,8 +113,8 @@ def _behaves(name: str, script: Sequence[str], bench: CardBench) -> None:
         for method in steps:
             written_name(type(pile), method)
         for done, method in enumerate(steps):
-            earlier = ", ".join(f"`{step}()`" for step in steps[2:done:3]) or "no other change"
-            opening = f"We made a pile of {size} cards. After {earlier}, `{method}()`"
+            earlier = "".join(f", called `{step}()`" for step in steps[2:done:3])
+            opening = f"We made a pile of {size} cards{earlier}, and then `{method}()`"
             wanted = _outcome(getattr(right, method))
             try:
                 got = use(bench.guard, pile, method)
@@ -144,7 +144,7 @@ def _contract(bench: CardBench) -> None:
     pile_class = bench.find("Pile")
     notes = read_notes(getattr(pile_class, written_name(pile_class, "deal_card")))
     if not notes.strip():
-        raise NotStarted("`deal_card` has no docstring yet.")
+        raise NotStarted("`deal_card` has no docstring straight under its `def` line.")
     if missing := missing_from(notes):
         raise Fault(f"The docstring of `deal_card` has no {' and no '.join(missing)}.")
     _behaves("Pile", ["deal_card"] * 4, bench)
@@ -167,7 +167,10 @@ def _shuffle(bench: CardBench) -> None:
 
 def _put_back(bench: CardBench) -> None:
     _behaves("Pile", ["deal_card", "put_back", "put_back", "deal_card"], bench)
-    if public := [name for name in fields_of(_new_pile(bench, "Pile", _FIVE[:])) if name[0] != "_"]:
+    pile = _new_pile(bench, "Pile", _FIVE[:])
+    if hasattr(pile, "shuffle_card"):  # it may set an attribute by its old name
+        use(bench.guard, pile, "shuffle_card")
+    if public := [name for name in fields_of(pile) if name[0] != "_"]:
         raise Fault(f"`put_back` works, but the attribute `{public[0]}` is not marked as private.")
 
 

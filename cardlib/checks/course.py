@@ -105,8 +105,8 @@ class Course:
 
     @property
     def _essence(self) -> tuple[object, ...]:
-        """All but the date, which may move after the notebook is handed out."""
-        return self.title, self.marks, self.by_hand, self.rules
+        """Not the date or the by-hand parts, which can change without changing the notebook."""
+        return self.title, self.marks, self.rules
 
 
 def _main_runs(namespace: dict[str, Any], many_fail: bool) -> bool:

@@ -3,13 +3,14 @@
 import inspect
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise, zip_longest
+from functools import partial
+from itertools import chain, pairwise, zip_longest
 from typing import Any
 
-from cardlib.checks.card_bench import CardBench, faces
+from cardlib.checks.card_bench import CardBench, faces, lesson_cards
 from cardlib.checks.step5_print import tokens
 from cardlib.deck import FRESH_ORDER, CardClass, CardSuitType, CardType, suit_name, value_name
-from cardlib.hands import deal_hands, first_player, sort_cards
+from cardlib.hands import PLAYERS, first_player, sort_cards
 from cardlib.harness.bench import WrongRules, established
 from cardlib.harness.evidence import excerpt
 from cardlib.harness.faults import Fault, NotStarted
@@ -17,6 +18,7 @@ from cardlib.harness.markup import code
 from cardlib.harness.origin import has_node
 from cardlib.harness.rubric import Judge
 from cardlib.learner.any_card import identify
+from cardlib.learner.any_deck import stored
 from cardlib.steps import seeded_hands
 from cardlib.views import deal_frame
 
@@ -54,10 +56,7 @@ def _judged(judge: Judge) -> None:
 
 @_judged
 def is_red(bench: CardBench) -> None:
-    # Lesson 01 has suits and cards of the student's own, which never equal the library's.
-    home = getattr(bench.find("is_red"), "__globals__", {})
-    suits, card_class = home.get("CardSuitType", CardSuitType), home.get("CardType", CardType)
-    cards = [[card_class(suit, value)] for suit in suits for value in (2, 12)]
+    cards = [[card] for card in lesson_cards(getattr(bench.find("is_red"), "__globals__", {}))]
 
     def one_of(*names: str) -> Callable[[Any], bool]:
         return lambda card: identify(card).suit.name in names
@@ -76,15 +75,15 @@ def card_code(card: CardType) -> str:
     return value_name(card.value)[: 1 + (card.value == 10)] + card.suit.name[0]
 
 
-def _suit(suit: Any) -> list[CardType]:
-    return [card for card in FRESH_ORDER if card.suit is suit]
+def _suit(suit: CardSuitType, count: int = 13) -> list[CardType]:
+    return [card for card in FRESH_ORDER if card.suit is suit][:count]
 
 
 @_exercise(
     [(suit,) for suit in CardSuitType],
     {
-        "It stops before the Ace.": lambda suit: _suit(suit)[:-1],
-        "It returns as soon as it has one card.": lambda suit: _suit(suit)[:1],
+        "It stops before the Ace.": partial(_suit, count=12),
+        "It returns as soon as it has one card.": partial(_suit, count=1),
     },
 )
 def build_suit(suit: CardSuitType) -> list[CardType]:
@@ -103,17 +102,16 @@ def swap(bench: CardBench) -> None:
     def moved(cards: list[CardType], sources: dict[int, int]) -> list[CardType]:
         return [cards[sources.get(slot, slot)] for slot in range(len(cards))]
 
-    bench.compare(
-        "swap",
-        [(_FIVE[:3], 0, 2), (_FIVE, 3, 1), (_FIVE, 2, 2)],
-        lambda cards, i, j: moved(cards, {i: j, j: i}),
-        {
-            "The list that it is given never changes.": lambda cards, *_: cards,
-            "Slot `j` never gets the card from slot `i`.": lambda cards, i, j: moved(cards, {i: j}),
-            "Slot `i` never gets the card from slot `j`.": lambda cards, i, j: moved(cards, {j: i}),
-        },
-        read=lambda _, cards, *__: cards,
-    )
+    def swapped(cards: list[CardType], i: int, j: int) -> list[CardType]:
+        return moved(cards, {i: j, j: i})
+
+    wrong: WrongRules = {
+        "The list that it is given never changes.": lambda cards, *_: cards,
+        "Slot `j` never gets the card from slot `i`.": lambda cards, i, j: moved(cards, {i: j}),
+        "Slot `i` never gets the card from slot `j`.": lambda cards, i, j: moved(cards, {j: i}),
+    }
+    inputs = [(_FIVE[:3], 0, 2), (_FIVE, 3, 1), (_FIVE, 2, 2)]
+    bench.compare("swap", inputs, swapped, wrong, read=lambda _, cards, *__: cards)
 
 
 @_exercise(
@@ -235,10 +233,10 @@ def _compare_printing(
     rules = {cause: lambda *a, rule=rule: words(rule(*a)) for cause, rule in wrong.items()}
     for arguments, _, call in cases:
         printed = [line for line in call.printed.splitlines() if tokens(line)]
-        for number, (got, wanted) in enumerate(zip_longest(printed, right(*arguments)), start=1):
+        for got, wanted in zip_longest(printed, right(*arguments)):
             if tokens(got or "") != tokens(wanted or ""):
                 got, wanted = (f"`{line}`" if line else "nothing" for line in (got, wanted))
-                saw = f"As line {number}, blank ones aside, `{name}` printed {got}, not {wanted}."
+                saw = f"Where we expected {wanted}, `{name}` printed {got}."
                 expected = code(excerpt("\n".join(right(*arguments))))
                 raise Fault(saw, established(cases, rules), call=call, expected=expected)
     return printed
@@ -252,28 +250,19 @@ def show(bench: CardBench) -> None:
         raise Fault("The words are right, but the points do not line up.", call=bench.guard.latest)
 
 
-class _SeededDeck(CardClass):
-    def __init__(self, seed: int) -> None:
-        super().__init__()
-        self.seed = seed
-
-    def shuffle_card(self, seed: int | None = None) -> None:
-        super().shuffle_card(self.seed)
-
-
 @_judged
 def main(bench: CardBench) -> None:
-    def lines(hands: list[list[CardType]], order: Any = sort_cards, start: int = 1) -> list[str]:
-        blocks = [[f"Player {n}", *_lines(order(hand))] for n, hand in enumerate(hands, start)]
-        return [
-            *(line for block in blocks for line in block),
-            f"Player {first_player(hands)} leads",
-        ]
+    def lines(deck: CardClass, order: Any = sort_cards, start: int = 1) -> list[str]:
+        """What it should have printed, going by the order that it left this deck in."""
+        hands = [stored(deck)[::-1][seat::PLAYERS] for seat in range(PLAYERS)]
+        found = [[f"Player {n}", *_lines(order(hand))] for n, hand in enumerate(hands, start)]
+        return [*chain(*found), f"Player {first_player(hands)} leads"]
 
     wrong = {
-        "It does not sort the hands.": lambda deck: lines(seeded_hands(deck.seed), faces),
-        "It does not shuffle before it deals.": lambda _: lines(deal_hands(CardClass())),
-        "It counts the players from 0.": lambda deck: lines(seeded_hands(deck.seed), start=0),
+        "It does not sort the hands.": lambda deck: lines(deck, faces),
+        "It counts the players from 0.": lambda deck: lines(deck, start=0),
     }
-    decks = [[_SeededDeck(seed)] for seed in (7, 1, 42)]
-    _compare_printing(bench, "main", decks, lambda deck: lines(seeded_hands(deck.seed)), wrong)
+    decks = [CardClass() for _ in range(6)]
+    _compare_printing(bench, "main", [[deck] for deck in decks], lines, wrong)
+    if stored(decks[-1]) == list(FRESH_ORDER):
+        raise Fault("`main` did not shuffle the deck.", call=bench.guard.latest)

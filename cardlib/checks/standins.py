@@ -11,19 +11,21 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from enum import Enum, EnumType, IntEnum
-from functools import partial, wraps
+from functools import partial, partialmethod, wraps
+from operator import attrgetter
 from typing import Any
 
 from cardlib.checks.card_bench import CardBench, faces
 from cardlib.deck import DECK_SIZE, CardSuitType, CardType
 from cardlib.hands import PLAYERS
 from cardlib.harness.crashes import learner_frames
-from cardlib.harness.faults import Fault, NotStarted, Runaway
+from cardlib.harness.faults import Advice, Fault, NotStarted, Runaway
 from cardlib.harness.origin import is_from_the_kit
 from cardlib.learner.any_card import (
     POINTS_NAME,
     SUITS,
     VALUE_NAME,
+    field_names,
     fields_of,
     identify,
     points_name,
@@ -50,7 +52,13 @@ def mend_cards(bench: CardBench, fault: Fault) -> str:
         _set_methods(card_class, __getattr__=_field_by_another_name, __repr__=_card_name)
     if fault.culprits & {"CardType", "=="}:
         _set_methods(bench.lookup("CardType"), __eq__=_is_the_same_card, __hash__=_card_hash)
-    if fault.status == "advice":
+    if "fields" in fault.culprits:
+        for ours, theirs in zip(("suit", "value"), field_names(bench.cards()[0]), strict=True):
+            if ours != theirs:
+                setattr(bench.lookup("CardType"), ours, property(attrgetter(theirs)))
+    if "order" in fault.culprits:
+        _take_either_order(bench.lookup("CardType"))
+    if isinstance(fault, Advice):
         return ""
     if isinstance(fault, NotStarted):
         return (
@@ -71,7 +79,7 @@ def mend_points(bench: CardBench, fault: Fault) -> None:
     name = "points"
     with suppress(Fault, NotACard):
         name = points_name(bench.cards()[0]) or name
-    if inspect.isfunction(getattr(card_class, name, None)):
+    if inspect.isfunction(getattr(card_class, name, None)) and not isinstance(fault, Advice):
         setattr(card_class, name, lambda card, *_: right(card))
     else:
         setattr(card_class, name, property(right, lambda *_: None))
@@ -94,6 +102,19 @@ def mend_deck(bench: CardBench, fault: Fault) -> str:
                 setattr(deck, field, number + DECK_SIZE - size)
         setattr(deck, name, deque(cards) if isinstance(old, deque) else list(cards))
 
+    def rebuild(deck: object, helper: Any) -> object:
+        if isinstance(helper(deck), list):
+            return list(cards)
+        refill(deck)
+        return None
+
+    # The shuffle may gather the cards with the constructor's own faulty helper.
+    for name in _names_used(deck_class, "__init__") & _names_used(deck_class, "shuffle_card"):
+        if (
+            inspect.isfunction(helper := vars(deck_class).get(name))
+            and helper.__code__.co_argcount == 1
+        ):
+            setattr(deck_class, name, partialmethod(rebuild, helper))
     _go_on_past_errors(deck_class, fault, refill)
     bench.new_deck()
     return "Get `CardClass()` to make a deck first." if was_guessed else ""
@@ -185,6 +206,17 @@ def _go_on_past_errors(owner: Any, fault: Fault | None, finish: Callable[..., No
     owner.__init__ = wraps(own)(__init__) if is_about_points else __init__
 
 
+def _take_either_order(card_class: Any) -> None:
+    own = card_class.__init__
+
+    @wraps(own)
+    def __init__(card: object, *args: object, **keywords: object) -> None:
+        is_suit_first = len(args) > 1 and isinstance(args[0], Enum)
+        own(card, *((args[1], args[0], *args[2:]) if is_suit_first else args), **keywords)
+
+    card_class.__init__ = __init__
+
+
 def _store_suit_and_value(card: object, *args: object, **keywords: object) -> None:
     suit, value, *_ = *args, *keywords.values(), None, None
     if isinstance(value, Enum) and not isinstance(suit, Enum):
@@ -235,6 +267,13 @@ def _points(rules: Rules, *arguments: Any) -> int:
     return 0
 
 
+def _names_used(owner: type, method: str) -> set[str]:
+    codes = (
+        getattr(vars(owner).get(key), "__code__", None) for key in (method, *spellings(method))
+    )
+    return {name for code in codes if code for name in code.co_names}
+
+
 def _guessed_attributes(deck_class: type) -> dict[str, Any]:
     """What a broken __init__ would have set, going by the names in the class's methods."""
     attributes: dict[str, Any] = {}
@@ -243,7 +282,12 @@ def _guessed_attributes(deck_class: type) -> dict[str, Any]:
             is_attribute = step.opname in ("LOAD_ATTR", "STORE_ATTR")
             if is_attribute and re.fullmatch(r"_*(card|deck)(s|_list)?", step.argval):
                 attributes[step.argval] = []
-            elif step.opname == "STORE_ATTR" and name == "__init__":
+            elif (
+                is_attribute
+                and step.argval.lstrip("_") == "count"
+                or step.opname == "STORE_ATTR"
+                and "init" in name
+            ):
                 attributes[step.argval] = DECK_SIZE
     return attributes
 

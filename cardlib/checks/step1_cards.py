@@ -2,6 +2,7 @@
 
 import inspect
 import traceback
+from collections.abc import Iterator
 from contextlib import suppress
 from enum import EnumType
 from operator import eq
@@ -18,12 +19,14 @@ from cardlib.harness.rubric import part
 from cardlib.learner.any_card import (
     POINTS_NAME,
     SUITS,
+    VALUE_NAME,
+    field_names,
     identify,
     points_name,
     points_of,
     suit_members,
 )
-from cardlib.learner.any_deck import stored
+from cardlib.learner.any_deck import no_method, stored
 from cardlib.learner.faults import NotACard
 
 
@@ -42,7 +45,9 @@ def cards(bench: CardBench) -> None:
             standins.mend_cards(bench, faults[0])
     if faults:
         raise faults[0]
-    _look_for_hazards(bench)
+    if hazards := list(_hazards(bench)):
+        hazards[0].others = hazards[1:]
+        raise hazards[0]
 
 
 def _judge_suits(_: CardBench, suits: Any) -> None:
@@ -88,7 +93,7 @@ def _expect_a_constructor(card_class: Any) -> None:
     if is_bare and getattr(card_class, "__annotations__", None):
         raise Fault("`CardType` lists fields, but takes none.", "It has no `@dataclass` above it.")
     if is_stub(card_class.__init__) or (is_bare and not hasattr(card_class, "suit")):
-        raise NotStarted("`CardType` has no fields, and no written method called `__init__`.")
+        raise no_method(card_class, "__init__", "`CardType` has no fields yet.")
 
 
 def _is_about_points(fault: Fault) -> bool:
@@ -104,30 +109,34 @@ def _is_about_points(fault: Fault) -> bool:
     return bool(lines and POINTS_NAME.search(lines[-1]))
 
 
-def _look_for_hazards(bench: CardBench) -> None:
+def _hazards(bench: CardBench) -> Iterator[Hazard]:
+    """What is allowed here, but can trip up the student's later code."""
     for suit, member in suit_members(bench.lookup("CardSuitType")).items():
         if suit.name not in type(member).__members__:
             said = f"Your enum says `{member.name}`, where the task says `{suit.name}`."
-            raise _hazard("CardSuitType", said, "All your code must spell it the same way.")
+            yield Hazard(said, "All your code must spell it the same way.", "CardSuitType")
+            break
         if isinstance(member.value, tuple) and len(member.value) == 1:
             said = f"The comma after `{member.name}` makes its value a tuple."
-            raise _hazard("CardSuitType", said, "An enum's members need no commas.")
-    with suppress(Crash):
+            yield Hazard(said, "An enum's members need no commas.", "CardSuitType")
+            break
+    with suppress(Fault):
         first, *_, last = bench.cards()
         if bench.call("==", eq, first, last) is True:
-            said = (
-                "Your 2 of Diamonds equals your Ace of Spades, so `==` and `in` match wrong cards."
-            )
-            if getattr(first, "__dataclass_fields__", None) != {}:
-                raise _hazard("==", said, "")
+            said = "Your 2 of Diamonds equals your Ace of Spades, so `==` and `in` go wrong."
             cause = "`@dataclass` compares the fields listed, and you list none: delete that line."
-            raise _hazard("==", said, cause)
-
-
-def _hazard(culprit: str, saw: str, cause: str) -> Hazard:
-    hazard = Hazard(saw, cause)
-    hazard.culprits.add(culprit)
-    return hazard
+            yield Hazard(
+                said, cause if getattr(first, "__dataclass_fields__", 0) == {} else "", "=="
+            )
+        elif inspect.getattr_static(first, "__eq__") is vars(object)["__eq__"]:
+            said = "Cards of an ordinary class are equal only if they are the very same object."
+            yield Hazard(said, "Compare the suit and the value, or use a dataclass.", "==", True)
+        if (names := field_names(first)) != ("suit", "value"):
+            said = f"Your card's fields are `{names[0]}` and `{names[1]}`."
+            yield Hazard(said, "The task calls them `suit` and `value`.", "fields", True)
+    if VALUE_NAME.search(next(iter(inspect.signature(bench.lookup("CardType")).parameters), "")):
+        said = "Your `CardType` takes the value first."
+        yield Hazard(said, "The task has `CardType(suit, value)`.", "order", True)
 
 
 @part("Points", 7, needs=["cards"], answers=[_points_for], stand_in=standins.mend_points)
@@ -160,6 +169,9 @@ def points(bench: CardBench) -> None:
             established(cases, wrong),
             call=call,
         )
+    if inspect.isfunction(getattr(bench.lookup("CardType"), "points", None)):
+        cause = "Put `@property` above it, or always write `card.points()`."
+        raise Hazard("`points` is a method.", cause, is_quiet=True)
 
 
 def _claims(bench: CardBench) -> list[Case]:

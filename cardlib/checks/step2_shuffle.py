@@ -91,7 +91,9 @@ def _judge_one_deck(bench: CardBench, fresh: list[Hashable]) -> None:
                 raise _changed_cards(bench, deck, fresh, call)
             return
         has_moved = has_moved or _labels(stored(deck)) != start
-    if bench.sound("deck") and not same(size := use(bench.guard, deck, "get_size"), DECK_SIZE):
+    if bench.sound("deck", "deal_card") and not same(
+        size := use(bench.guard, deck, "get_size"), DECK_SIZE
+    ):
         saw = f"We shuffled a new deck five times, and `get_size` then gave {describe(size)}."
         raise Fault(saw, call=first)
     if not has_moved and _order(bench, deck) == fresh:

@@ -15,16 +15,18 @@ _MEANINGS = {
     r"^TypeError: \w+\(\) takes no arguments": "This class has no `__init__` that takes them.",
     r"^TypeError: \w+\.\w+\(\) missing 1 .*: 'self'": "The method was given no object: it was "
     "called on the class itself.",
+    r"^TypeError: [A-Z]\w*\.\w+\(\) takes .* positional": "The call gives more arguments than the "
+    "`def` takes. A method is always given `self`, and that counts as one.",
     r"^TypeError: .*(missing \d+ required|takes .* positional)": "The call and the `def` "
-    "disagree about the number of arguments. In a method, `self` counts as one.",
+    "disagree about the number of arguments.",
     r"^TypeError: 'Report' object is not callable": "The check cells store their result in "
     "`report`, so a function of yours needs another name.",
     r"^(Type|Attribute)Error: .*'(method|function)'": "A function is used here as if it were "
     "its result. It gives a result only when it is called, with `()`.",
     r"^AttributeError: property .* no setter": "This name is a property, and is also being "
     "assigned to. Listing a name as a field of a dataclass assigns to it.",
-    r"FrozenInstanceError": "A frozen dataclass refuses every assignment, even its own. "
-    "A `@property` needs none.",
+    r"FrozenInstanceError": "A class under `@dataclass(frozen=True)` refuses every assignment to "
+    "`self`. A `@property` needs none, and a class with its own `__init__` needs no `@dataclass`.",
     r"^UnboundLocalError": "The function assigns to this variable somewhere, but had not yet "
     "done so when it read it.",
     r"^NameError": "Nothing that has been run so far gives this name a value.",

@@ -47,6 +47,14 @@ class Advice(Fault):
 class Hazard(Advice):
     """Allowed in itself. It is named as the cause of a later failure that its stand-in cures."""
 
+    def __init__(self, saw: str, cause: str, culprit: str = "", is_quiet: bool = False) -> None:
+        """A quiet one is not even remarked on until then."""
+        super().__init__(saw, cause)
+        self.culprits.add(culprit)
+        self.status = "passed" if is_quiet else self.status
+        # Any more that the same part has.
+        self.others: list[Hazard] = []
+
 
 class Blocked(Fault):
     status = "blocked"

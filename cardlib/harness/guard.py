@@ -101,6 +101,9 @@ class Guard:
             raise crash(call, error) from error
         return call.result
 
+    def start_the_clock_again(self) -> None:
+        self._progress += 1
+
     def reason(self, stop: BaseException) -> tuple[type[Runaway], str]:
         return self._reason or (_LOOPS if isinstance(stop, Stop) else _EXITS)
 

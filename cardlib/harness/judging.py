@@ -14,10 +14,12 @@ from cardlib.harness.calls import Call
 from cardlib.harness.crashes import summarise
 from cardlib.harness.evidence import evidence
 from cardlib.harness.faults import (
+    Advice,
     BadValue,
     Blocked,
     Borrowed,
     CheckerError,
+    Crash,
     Fault,
     Hazard,
     NotStarted,
@@ -41,19 +43,30 @@ class _Finding(NamedTuple):
     # The global names that the part reached.
     names: frozenset[str] = frozenset()
     replay: Replay | None = None
+    # The hazard in an earlier part that this failure is known to come from.
+    cured_by: Hazard | None = None
 
     @property
     def has_passed(self) -> bool:
-        return self.fault is None or self.fault.status == "advice"
+        return isinstance(self.fault, Advice | None)
 
 
 def judge(namespace: dict[str, Any], rubric: Rubric, only: str | None = None) -> Report:
     """Mark every part that carries marks, or `only` one."""
+    order = list(
+        dict.fromkeys(each for name in rubric.parts for each in (*rubric.needs(name), name))
+    )
 
     @cache
     def finding(name: str) -> _Finding:
         verdicts = {need: finding(need).fault for need in rubric.needs(name)}
-        return _fairest(_Attempt(namespace, rubric, rubric.parts[name], verdicts))
+        found = _fairest(_Attempt(namespace, rubric, rubric.parts[name], verdicts))
+        # A hazard costs the first part that it harms, and no other.
+        for earlier in order[: order.index(name)] if found.cured_by else ():
+            if earlier in rubric.marks and finding(earlier).cured_by is found.cured_by:
+                title = rubric.parts[earlier].title
+                return _Finding(Advice(f"This will work once you have mended “{title}”."))
+        return found
 
     names = [only] if only else list(rubric.marks)
     results = []
@@ -67,20 +80,25 @@ def judge(namespace: dict[str, Any], rubric: Rubric, only: str | None = None) ->
 def _fairest(plain: "_Attempt") -> _Finding:
     """One slip costs one part: a part passes if it does so with stand-ins, or without them."""
     faults = {name: fault for name, fault in plain.verdicts.items() if fault}
-    broken = [name for name, fault in faults.items() if fault.status != "advice"]
+    broken = [name for name, fault in faults.items() if not isinstance(fault, Advice)]
     found = replace(plain, mended=broken).run()
-    if found.has_passed or not found.fault or isinstance(found.fault, NotStarted | Borrowed):
+    if (fault := found.fault) is None or isinstance(
+        fault, Advice | NotStarted | Borrowed | Overrun
+    ):
         return found
-    is_slow = any(isinstance(fault, Overrun) for fault in (found.fault, *faults.values()))
     # The learner's code may make up for the earlier slip, or share it.
+    is_slow = any(isinstance(earlier, Overrun) for earlier in faults.values())
     if broken and not is_slow and (own := plain.run()).has_passed:
         return own
     for name, earlier in faults.items():
         title = plain.rubric.parts[name].title
-        if found.fault.lines and found.fault.lines[-1:] == earlier.lines[-1:]:
+        for hazard in (earlier, *earlier.others) if isinstance(earlier, Hazard) else ():
+            trial = replace(plain, verdicts=plain.verdicts | {name: hazard}, mended=[*broken, name])
+            if trial.run().has_passed:
+                fault.cause = f"It passes when we change this, under “{title}”: {hazard}"
+                return found._replace(cured_by=hazard)
+        if fault.lines and fault.lines[-1:] == earlier.lines[-1:]:
             return _Finding(Blocked(f"This waits for “{title}”: it stops on the same line."))
-        if isinstance(earlier, Hazard) and replace(plain, mended=[*broken, name]).run().has_passed:
-            found.fault.cause = f"It passes when we mend this, under “{title}”: {earlier}"
     return found
 
 
@@ -110,7 +128,8 @@ class _Attempt:
             fault.cause = self._replaced_by_a_stub() or fault.cause
         variables = guard.snapshot.variables.values()
         replay = None
-        if fault.call and fault.since:
+        has_no_lines = isinstance(fault, Crash) and not fault.lines and fault.since is fault.call
+        if fault.call and fault.since and not has_no_lines:
             (as_judged := Snapshot()).add(*variables)
             replay = partial(self._replay, as_judged, fault.since.number, fault.call.number)
         return _Finding(fault, shown, frozenset(variable.name for variable in variables), replay)

@@ -53,7 +53,7 @@ class Result(NamedTuple):
     @classmethod
     def of(cls, part: str, title: str, marks: float, rule: str, fault: Fault | None) -> "Result":
         marks = tidy(marks)
-        if fault is None:
+        if fault is None or fault.status == "passed":
             return cls(part, title, "passed", marks, marks)
         earned = marks if fault.status == "advice" else tidy(marks * fault.share)
         rule = rule if fault.is_failure else ""
@@ -68,8 +68,8 @@ class Result(NamedTuple):
     def explanation(self) -> Picture:
         lines = stack(map(code, self.lines))
         rule = caption(self.rule and f"The rule: {self.rule}")
-        finding = caption(self.saw) + lines + self.evidence + caption(self.cause)
-        return finding + Picture(self.picture) + rule
+        finding = caption(self.saw) + lines + caption(self.cause)
+        return finding + self.evidence + Picture(self.picture) + rule
 
 
 class NotFinished(AssertionError):

@@ -9,14 +9,12 @@ from types import CodeType, FrameType, ModuleType
 from typing import Any, Literal, NamedTuple
 
 from cardlib.harness.crashes import summarise
-from cardlib.harness.faults import Runaway
+from cardlib.harness.faults import BadValue, Runaway
 from cardlib.harness.guard import Guard
 from cardlib.harness.limits import is_stop
 from cardlib.harness.origin import global_names, is_library_file
 
 MOST_STEPS = 5_000
-# Recording is much slower than running.
-TRACED_SECONDS = 5.0
 RETURNED = "returned"
 
 Event = Literal["call", "line", "return", "error"]
@@ -55,12 +53,12 @@ class Tracer:
     """`freeze` turns a value into a record of it that later steps cannot change."""
 
     def __init__(self, freeze: Callable[[Any], Any]) -> None:
-        self.guard = Guard(TRACED_SECONDS)
+        self.guard = Guard()
         self.steps: list[Step] = []
         self.printed = ""
         self.was_cut_short = False
-        # The error, or the reason that we stopped it.
-        self.stopped_by = ""
+        # How the last call ended, if not by returning. The second is set if we stopped it.
+        self.error = self.stopped_by = ""
         self._freeze = freeze
         self._stack: list[_Running] = []
         self._calls = 0
@@ -70,12 +68,15 @@ class Tracer:
     def on(self) -> Iterator[None]:
         """Use this as the guard's `around`, for the calls that are to be recorded."""
         earlier = sys.gettrace()
-        self.stopped_by = ""
+        self.error = self.stopped_by = ""
         sys.settrace(self._enter)
         try:
             yield
+        except BadValue:
+            raise  # the code ran to its end: it is the judge that objects
         except BaseException as error:
-            self.stopped_by = self.guard.reason(error)[1] if is_stop(error) else summarise(error)
+            self.error = summarise(error)
+            self.stopped_by = self.guard.reason(error)[1] if is_stop(error) else ""
             raise
         finally:
             sys.settrace(earlier)
@@ -121,6 +122,7 @@ class Tracer:
         if len(self.steps) >= MOST_STEPS:
             self.was_cut_short = True
             self.guard.stop(Runaway, f"was stopped after {MOST_STEPS:,} steps.")
+        self.guard.start_the_clock_again()  # recording is much slower than running
         *callers, running = self._stack
         variables = _variables(running.frame)
         if event == "return":  # its other variables end with it

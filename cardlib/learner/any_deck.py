@@ -4,6 +4,7 @@ import inspect
 from collections import deque
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
@@ -12,7 +13,7 @@ from cardlib.hands import PLAYERS
 from cardlib.harness.calls import Call
 from cardlib.harness.faults import Fault, NotStarted
 from cardlib.harness.guard import Guard
-from cardlib.harness.origin import is_stub
+from cardlib.harness.origin import is_learner_function, is_stub
 from cardlib.learner.any_card import fields_of, identify
 from cardlib.learner.faults import NotACard
 
@@ -35,7 +36,14 @@ def written_name(owner: type, name: str) -> str:
             return spelling
     if present:
         raise NotStarted(f"`{name}` is not written yet.")
-    raise NotStarted(f"`{owner.__name__}` has no method called `{name}`.")
+    raise no_method(owner, name)
+
+
+def no_method(owner: type, name: str, opening: str = "") -> NotStarted:
+    saw = f"{opening} `{owner.__name__}` has no written method called `{name}`."
+    methods = [key for key, value in vars(owner).items() if is_learner_function(value)]
+    close = get_close_matches(name, set(methods) - {name}, n=1, cutoff=0.8)
+    return NotStarted(saw.strip(), f"It does have one called `{close[0]}`." if close else "")
 
 
 def new_deck(guard: Guard, deck_class: type) -> Any:
@@ -43,7 +51,7 @@ def new_deck(guard: Guard, deck_class: type) -> Any:
     is_bare = constructor is object.__init__ or is_stub(constructor)
     deck = guard.call(deck_class.__name__, deck_class)
     if is_bare and list_name(deck) is None:
-        raise NotStarted(f"`{deck_class.__name__}` has no written method called `__init__`.")
+        raise no_method(deck_class, "__init__")
     return deck
 
 
