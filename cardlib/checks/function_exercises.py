@@ -102,13 +102,16 @@ def swap(bench: CardBench) -> None:
     def moved(cards: list[CardType], sources: dict[int, int]) -> list[CardType]:
         return [cards[sources.get(slot, slot)] for slot in range(len(cards))]
 
+    def copied(cards: list[CardType], i: int, j: int, forwards: bool) -> list[CardType]:
+        return moved(cards, {i: j} if forwards else {j: i})
+
     def swapped(cards: list[CardType], i: int, j: int) -> list[CardType]:
         return moved(cards, {i: j, j: i})
 
     wrong: WrongRules = {
         "The list that it is given never changes.": lambda cards, *_: cards,
-        "Slot `j` never gets the card from slot `i`.": lambda cards, i, j: moved(cards, {i: j}),
-        "Slot `i` never gets the card from slot `j`.": lambda cards, i, j: moved(cards, {j: i}),
+        "Slot `j` never gets the card from slot `i`.": partial(copied, forwards=True),
+        "Slot `i` never gets the card from slot `j`.": partial(copied, forwards=False),
     }
     inputs = [(_FIVE[:3], 0, 2), (_FIVE, 3, 1), (_FIVE, 2, 2)]
     bench.compare("swap", inputs, swapped, wrong, read=lambda _, cards, *__: cards)

@@ -11,7 +11,7 @@ import numpy as np
 
 from cardlib.fairness import BIAS_SCORE, FEWEST_TRIALS, Tally
 
-TALLIES = 100_000
+TALLIES = 20_000
 
 
 def position_tail(score):
@@ -21,9 +21,9 @@ def position_tail(score):
     return erfc(normal / sqrt(2)) / 2
 
 
-def neighbour_tail(score):
+def poisson_tail(score, mean_of_one):
     """Poisson, on both sides of the mean."""
-    mean = FEWEST_TRIALS * 2 * 51 / 52
+    mean = FEWEST_TRIALS * mean_of_one
     far = [count for count in range(int(3 * mean)) if abs(count - mean) > score * sqrt(mean)]
     return sum(exp(count * log(mean) - mean - lgamma(count + 1)) for count in far)
 
@@ -32,7 +32,7 @@ def scores(seed):
     # The fewest shuffles that get a verdict are where the limits fit worst.
     decks = np.tile(np.arange(52), (FEWEST_TRIALS, 1))
     tally = Tally(np.random.default_rng(seed).permuted(decks, axis=1).tolist())
-    return tally.position_score, abs(tally.neighbour_score)
+    return tally.position_score, tally.neighbour_score, tally.unmoved_score
 
 
 if __name__ == "__main__":
@@ -40,9 +40,9 @@ if __name__ == "__main__":
         seen = np.array(pool.map(scores, range(TALLIES)))
     print(f"Of {TALLIES:,} fair tallies, those over each score: seen (expected)")
     for score in (2, 3, 4, BIAS_SCORE):
-        positions, neighbours = (seen > score).sum(axis=0)
-        print(
-            f"{score}: positions {positions} ({TALLIES * position_tail(score):.4g}), "
-            f"neighbours {neighbours} ({TALLIES * neighbour_tail(score):.4g})"
+        tails = position_tail(score), poisson_tail(score, 2 * 51 / 52), poisson_tail(score, 1)
+        found = zip(
+            ("positions", "neighbours", "unmoved"), (seen > score).sum(axis=0), tails, strict=True
         )
-    print(f"Chance of a false alarm: {position_tail(BIAS_SCORE) + neighbour_tail(BIAS_SCORE):.1e}")
+        print(score, *(f"{name} {count} ({TALLIES * tail:.4g})" for name, count, tail in found))
+    print(f"Chance of a false alarm: {sum(tails):.1e}")

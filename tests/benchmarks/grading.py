@@ -1,6 +1,7 @@
 """Time `cardlib grade` beside `nbgrader autograde`, and watch its memory as the class grows."""
 
 import csv
+import os
 import subprocess
 import sys
 import time
@@ -49,10 +50,11 @@ def time_cardlib(folder, students, start_method):
 
 
 if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed library has its bytecode
     with TemporaryDirectory() as scratch:
         theirs = time_nbgrader(Path(scratch), 20) / 20
     print(f"nbgrader, 20 students: {theirs:.2f} s each")
-    for students, start_method in [(20, ""), (200, ""), (2_000, ""), (200, "spawn")]:
+    for students, start_method in [(20, ""), (200, ""), (1_000, ""), (200, "spawn")]:
         with TemporaryDirectory() as scratch:
             seconds, peak = time_cardlib(Path(scratch), students, start_method)
         each = seconds / students

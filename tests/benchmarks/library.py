@@ -1,8 +1,9 @@
-"""Time a deal beside pydealer's, a full check and each lesson, and count widgets."""
+"""Time a deal beside pydealer's, a full check, watch and each lesson, and count widgets."""
 
 import gc
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from timeit import timeit
 
@@ -12,11 +13,12 @@ sys.path.insert(0, str(Path(__file__).parents[2] / "notebooks" / "instructor"))
 import ipywidgets
 import pydealer
 import record
-from programs import SOLVED, answers, load, read
+from kinds import WRONG
+from programs import SOLVED, answers, edited, load, read
 
 from cardlib import CardClass, deal_hands, sort_cards
 from cardlib.checks import check
-from cardlib.widgets import dealer
+from cardlib.widgets import dealer, watch
 
 
 def ours():
@@ -52,8 +54,22 @@ if __name__ == "__main__":
 
     solution = load(answers(SOLVED))
     assert check(solution).passed
-    [seconds] = best(lambda: check(solution), number=1, rounds=7)
-    print(f"Full check: {seconds:.2f} s")
+    crowded = load(answers(SOLVED))
+    crowded["tables"] = [crowded["deal_hands"](crowded["CardClass"]()) for _ in range(5_000)]
+    alone, beside = best(lambda: check(solution), lambda: check(crowded), number=1, rounds=7)
+    print(f"Full check: {alone:.2f} s; beside 5,000 dealt tables: {beside:.2f} s")
+    del crowded
+
+    deck, report = solution["CardClass"](), check(load(edited(*WRONG["copied one way"][-1])))
+    for name, arguments in {
+        "a shuffle": [deck.shuffle_card],
+        "a deal": [solution["deal_hands"], deck],
+        "a failed check": [report],
+        "the whole program": [solution["main"]],
+    }.items():
+        [seconds] = best(partial(watch, *arguments), number=1, rounds=7)
+        steps = watch(*arguments)._slider.max + 1
+        print(f"watch opens on {name}, of {steps} steps: {seconds * 1000:.0f} ms")
 
     table = dealer()
     before = count_widgets()

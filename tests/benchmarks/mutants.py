@@ -1,6 +1,7 @@
 """Make every small slip in two right programs, and see what each costs.
 
-It lists the slips that cost nothing, which a person must read, and those that cost several parts.
+It lists the slips that cost nothing, those that cost several parts, and those whose message states
+a cause. All three need reading.
 """
 
 import ast
@@ -66,21 +67,20 @@ def judge(mutant):
         namespace = load(source)
     except Exception:
         return label, None
-    frame = check(namespace).to_frame()
-    lost = frame[frame["earned"] < frame["possible"]]
-    return label, dict(zip(lost["part"], lost["possible"] - lost["earned"], strict=True))
+    return label, [result for result in check(namespace).results if not result.passed]
 
 
 if __name__ == "__main__":
-    counts, worst = Counter(), 0
+    counts, statuses, causes = Counter(), Counter(), 0
     with Pool() as pool:
         for label, lost in pool.imap(judge, [*mutants(PLAIN), *mutants(answers(SOLVED))]):
             if lost is not None:
                 counts[len(lost)] += 1
-                if "cards" not in lost:
-                    part_a = [lost[part] for part in lost if part not in ("test_deck", "trick")]
-                    worst = max(worst, sum(part_a))
+                statuses.update(result.status for result in lost)
                 if len(lost) != 1:
-                    print(f"{', '.join(lost) or 'nothing':<30}{label}")
+                    print(f"{', '.join(result.part for result in lost) or 'nothing':<30}{label}")
+                elif lost[0].cause:
+                    causes += 1
+                    print(f"{'cause':<30}{label}   {lost[0].cause}")
     print("Slips, by the number of parts they cost:", dict(sorted(counts.items())))
-    print(f"Most of Part A lost to one slip outside `cards`: {worst} of 70")
+    print(f"Statuses: {dict(statuses)}. Of those that cost one part, {causes} state a cause.")

@@ -1,4 +1,4 @@
-"""Time a re-deal in real JupyterLab, from a new seed to the frame that shows its cards."""
+"""Time a re-deal and a step of watch in real JupyterLab, up to the frame that shows the result."""
 
 import sys
 from pathlib import Path
@@ -7,7 +7,9 @@ from tempfile import TemporaryDirectory
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+import nbformat
 from lab import jupyterlab, run_all, show_cell
+from programs import SOLVED, answers
 
 # Every frame on the way is looked at: one with fewer than 52 cards is a flicker.
 REDEAL = """async (box, seed) => {
@@ -23,6 +25,30 @@ REDEAL = """async (box, seed) => {
     return [performance.now() - start, flickers];
 }"""
 
+STEP = """async button => {
+    const picture = button.closest(".jp-OutputArea").querySelector(".widget-html-content");
+    const before = picture.innerHTML, start = performance.now();
+    button.click();
+    while (picture.innerHTML == before) await new Promise(requestAnimationFrame);
+    await new Promise(painted => setTimeout(painted));
+    return performance.now() - start;
+}"""
+
+
+def time_steps(folder):
+    sources = [answers(SOLVED), "watch(CardClass().shuffle_card)"]
+    notebook = nbformat.read(SOLVED, as_version=4)
+    notebook.cells = list(map(nbformat.v4.new_code_cell, sources))
+    (folder / "lessons").mkdir()
+    nbformat.write(notebook, folder / "lessons" / "watch.ipynb")
+    with jupyterlab(folder, "watch.ipynb") as page:
+        run_all(page)
+        show_cell(page, 1)
+        for _ in range(100):
+            page.wait_for_timeout(200)
+            yield page.get_by_role("button", name="Forward").evaluate(STEP)
+
+
 if __name__ == "__main__":
     with TemporaryDirectory() as folder, jupyterlab(Path(folder)) as page:
         run_all(page)
@@ -34,3 +60,6 @@ if __name__ == "__main__":
     times, flickers = zip(*runs, strict=True)
     print(f"Repaint: median {median(times):.0f} ms, 95th of 100 {sorted(times)[94]:.0f} ms")
     print(f"Frames with cards missing: {sum(flickers)}")
+    with TemporaryDirectory() as folder:
+        times = sorted(time_steps(Path(folder)))
+    print(f"A step of watch: median {median(times):.0f} ms, 95th of 100 {times[94]:.0f} ms")
