@@ -17,9 +17,6 @@ from typing import NoReturn
 
 from cardlib import CardClass, __version__, deal_hands, first_player, print_cards, sort_cards
 
-# They must not import a submitted random.py from the current folder, and a set keeps one order.
-_FOR_CHILDREN = {"PYTHONSAFEPATH": "1", "PYTHONHASHSEED": "0"}
-
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -125,7 +122,6 @@ def _start(arguments: argparse.Namespace) -> int:
 def _check(arguments: argparse.Namespace) -> int:
     from cardlib.grading import check_file
 
-    os.environ.update(_FOR_CHILDREN)
     report, has_passed = check_file(arguments.file)
     print(re.sub(r"[\0-\x09\x0b-\x1f\x7f-\x9f]", " ", report))
     return 0 if has_passed else 1
@@ -134,7 +130,6 @@ def _check(arguments: argparse.Namespace) -> int:
 def _grade(arguments: argparse.Namespace) -> int:
     from cardlib.grading import grade
 
-    os.environ.update(_FOR_CHILDREN)
     options = {name: vars(arguments)[name] for name in ("course", "adjust", "sheet", "column")}
     gradebook = grade(arguments.path, arguments.out, **options)
     names = sorted(path.name for path in arguments.out.iterdir())

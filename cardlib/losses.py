@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from cardlib.deck import CardType
 from cardlib.harness.tracer import RETURNED, Step
-from cardlib.values import Frozen, Hand, cards_in
+from cardlib.values import Frozen, Hand, cards_in, hands_in
 
 
 def first_loss(steps: Sequence[Step]) -> tuple[int, str] | None:
@@ -64,7 +64,8 @@ def _overwritten_in_a_copy(
 
 def _ids(values: Iterable[Frozen]) -> set[int]:
     # Each card is one of the library's 52, and its id is much quicker to hash.
-    return {id(card) for value in values for card in cards_in(value)}
+    hands = (hand for value in values for hand in hands_in(value))
+    return set().union(*(map(id, hand.cards) for hand in hands))
 
 
 def _is_one_card(value: Frozen) -> bool:

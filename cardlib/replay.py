@@ -16,7 +16,7 @@ from cardlib.harness.origin import is_stub
 from cardlib.harness.report import Report
 from cardlib.harness.tracer import MOST_STEPS, RETURNED, Step, Tracer
 from cardlib.losses import first_loss
-from cardlib.values import HIGHLIGHT, draw, freeze
+from cardlib.values import HIGHLIGHT, Freezer, draw
 
 MOST_LINES = 24
 _GUTTER = "flex:0 0 36px;font:12px/18px monospace;opacity:.8;white-space:pre"
@@ -30,7 +30,7 @@ class Film(NamedTuple):
 
 
 def film(subject: Any, /, *arguments: Any, **keywords: Any) -> Film:
-    tracer, ending = Tracer(freeze), None
+    tracer, ending = Tracer(Freezer().freeze), None
     if isinstance(subject, Report):
         if replay := subject.replay(*arguments, **keywords):
             replay(tracer)
@@ -139,7 +139,9 @@ def _listing(step: Step, repeating: set[Any]) -> Picture:
     for number, line in zip(numbers, lines, strict=True):
         sign = "↻" if (step.code, number) in repeating else "→" if number == step.line else " "
         gutter, text = f"{sign}{number:>3}", line[margin:]
-        row = Picture(gutter).inside(_GUTTER) + code(text)
+        hang = len(text) - len(text.lstrip()) + 4  # so that a wrapped line stays in its block
+        hanging = f"font:12.5px monospace;padding-left:{hang}ch;text-indent:-{hang}ch"
+        row = Picture(gutter).inside(_GUTTER) + code(text).inside(f"{hanging};line-height:18px")
         row = Picture(row.html, f"{gutter}  {text}".rstrip())
         rows.append(row.inside(f"display:flex;{HIGHLIGHT if number == step.line else ''}"))
     return stack(rows)

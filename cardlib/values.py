@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from html import escape
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from cardlib.deck import CardClass, CardType
@@ -32,6 +33,10 @@ class Hand:
     slots: tuple[tuple[CardType, int] | str, ...]
     is_list: bool = True
 
+    @cached_property
+    def cards(self) -> list[CardType]:
+        return [slot[0] for slot in self.slots if not isinstance(slot, str)]
+
 
 @dataclass(frozen=True)
 class Group:
@@ -45,38 +50,60 @@ Frozen = Hand | Group | str
 
 
 def show(value: object) -> Picture:
-    return draw(frozen := freeze(value), frozen)
+    return draw(frozen := Freezer().freeze(value), frozen)
 
 
-def freeze(value: Any, depth: int = 3) -> Frozen:
-    """A record of how a value looks now."""
-    if card := _card(value):
-        return Hand((card,), is_list=False)
-    kind, members = type(value), {}
-    if kind in (list, tuple, deque, set) or (kind.__name__ == "ndarray" and value.ndim):
-        items = list(islice(value, MOST_CARDS))
-        if any(cards := list(map(_card, items))):
-            slots = tuple(card or brief(item) for card, item in zip(cards, items, strict=True))
-            return Hand(slots if len(value) == len(items) else (*slots, "…"))
-        members = {f"[{index}]": item for index, item in enumerate(items[: MOST_ROWS + 1])}
-    elif kind is dict:
-        members = {f"[{brief(key, _name)}]": value[key] for key in islice(value, MOST_ROWS + 1)}
-    elif _is_an_object(value) and depth:
-        fields = islice(fields_of(value).items(), MOST_ROWS)
-        return Group(f"a {kind.__name__}", {f".{key}": freeze(v, depth - 1) for key, v in fields})
-    if depth and len(members) <= MOST_ROWS:
-        frozen = {label: freeze(member, depth - 1) for label, member in members.items()}
-        if not all(isinstance(member, str) for member in frozen.values()):
-            return Group("", frozen)
-    return brief(value, _name)
+class Freezer:
+    """Records how values look now. Most lists are the same from one step to the next."""
+
+    def __init__(self) -> None:
+        # By the ids of a list's items and their attributes, which are kept alive beside it.
+        self._lists: dict[tuple[int, ...], tuple[Frozen, list[object]]] = {}
+
+    def freeze(self, value: Any, depth: int = 3) -> Frozen:
+        if type(value) is not list or len(value) > MOST_CARDS or list in map(type, value):
+            return self._freeze(value, depth)
+        attributes = map(dict.values, filter(None, map(_attributes, value)))
+        things = [*value, *chain.from_iterable(attributes)]
+        if (key := tuple(map(id, things))) not in self._lists:
+            frozen = self._freeze(value, depth)
+            if isinstance(frozen, Group) or any(type(item) in (dict, set) for item in value):
+                return frozen  # these can change deeper down
+            self._lists[key] = frozen, things
+        return self._lists[key][0]
+
+    def _freeze(self, value: Any, depth: int) -> Frozen:
+        if card := _card(value):
+            return Hand((card,), is_list=False)
+        kind, title, members = type(value), "", {}
+        if kind in (list, tuple, deque, set) or (kind.__name__ == "ndarray" and value.ndim):
+            items = list(islice(value, MOST_CARDS))
+            if any(cards := list(map(_card, items))):
+                slots = tuple(card or brief(item) for card, item in zip(cards, items, strict=True))
+                return Hand(slots if len(value) == len(items) else (*slots, "…"))
+            members = {f"[{index}]": item for index, item in enumerate(items[: MOST_ROWS + 1])}
+        elif kind is dict:
+            members = {f"[{brief(key, _name)}]": value[key] for key in islice(value, MOST_ROWS + 1)}
+        elif _is_an_object(value):
+            title = f"a {kind.__name__}"
+            members = {f".{name}": member for name, member in fields_of(value).items()}
+        if depth and len(members) <= MOST_ROWS:
+            frozen = {label: self.freeze(member, depth - 1) for label, member in members.items()}
+            if title or not all(isinstance(member, str) for member in frozen.values()):
+                return Group(title, frozen)
+        return brief(value, _name)
 
 
-def cards_in(frozen: Frozen) -> Iterator[CardType]:
+def hands_in(frozen: Frozen) -> Iterator[Hand]:
     if isinstance(frozen, Hand):
-        yield from (slot[0] for slot in frozen.slots if not isinstance(slot, str))
+        yield frozen
     elif isinstance(frozen, Group):
         for member in frozen.members.values():
-            yield from cards_in(member)
+            yield from hands_in(member)
+
+
+def cards_in(frozen: Frozen) -> list[CardType]:
+    return [card for hand in hands_in(frozen) for card in hand.cards]
 
 
 def draw(frozen: Frozen, before: Frozen | None) -> Picture:
@@ -107,8 +134,12 @@ def _draw_hand(hand: Hand, before: tuple[object, ...]) -> Picture:
             f'<div style="font-size:9px;line-height:11px">{index}</div>' if hand.is_list else ""
         )
         cells.append(f'<div style="{_SLOT};{fill}">{face}{number}</div>')
-    text = " ".join(names) if hand.is_list else str(next(cards_in(hand)))
+    text = " ".join(names) if hand.is_list else str(hand.cards[0])
     return Picture("".join(cells), text).inside(_FELT)
+
+
+def _attributes(item: object) -> Any:
+    return None if isinstance(item, type) else getattr(item, "__dict__", None)
 
 
 def _is_an_object(value: object) -> bool:
@@ -120,6 +151,10 @@ def _card(value: Any) -> tuple[CardType, int] | None:
     if type(value) in _PLAIN or isinstance(value, Enum):
         return None
     try:
+        if not hasattr(value, "suit") and not any(
+            isinstance(v, Enum) for v in fields_of(value).values()
+        ):
+            return None  # much quicker than being refused
         card = identify(value)
     except Exception:  # looking at a value must not be what stops the learner's program
         return None

@@ -27,7 +27,7 @@ def test_hand_marks_reach_the_csv_the_page_and_the_sheet_and_survive_a_regrade(
     files = {
         "course.toml": "[by_hand]\nstyle = 10",
         "a.csv": HEADING + '101,deck,3.5,"Close, <b>really</b>"\n101,style,8,\n102,,,Good\n',
-        "b.csv": "\ufeffMy marks;;;\r\nComment;Student;Part;Marks\r\nLate;One;Adjustment;-4,5\r\n;;;\r\n;one;style;8\r\n",
+        "b.csv": "\ufeffMy marks;;;\r\nComments;Student;Part;Marks\r\nLate;One;Adjustment;-2,25\r\nNo name;one;adjustment;-2,25\r\n;;;\r\n;one;style;8\r\n",
         "export.csv": SHEET,
     }  # fmt: skip
     monkeypatch.chdir(write_files(tmp_path, files))
@@ -47,7 +47,12 @@ def test_hand_marks_reach_the_csv_the_page_and_the_sheet_and_survive_a_regrade(
     assert "Still to mark by hand: style" in listed(rows)["two"]
     assert (out / "import.csv").read_text() == SHEET.replace("101,A,", "101,A,10.00")
     page = (out / "feedback" / "one_101.html").read_text("utf-8")
-    for words in ("Your mark: 100 of 110", "3.5 of 7", "Close, &lt;b&gt;really", "-4.5. Late"):
+    for words in (
+        "Your mark: 100 of 110",
+        "3.5 of 7",
+        "Close, &lt;b&gt;really",
+        "-4.5. Late No name",
+    ):
         assert words in page
     with zipfile.ZipFile(out / "feedback.zip") as returned:
         assert "# Your mark: 100 of 110" in returned.read("one_101_9001_a.py").decode()
@@ -67,6 +72,8 @@ def test_hand_marks_reach_the_csv_the_page_and_the_sheet_and_survive_a_regrade(
             HEADING + "102,sort,5,",
             "b.csv, line 2 gives 102 5 for sort, but .*a.csv, line 2 gives 4",
         ),
+        ("student_id,student,part,marks\n101,two,sort,1", "the id 101 is that of 'one'"),
+        ("student_id,part,marks,comment,\n101,sort,1,Good, but slow", "more cells than headings"),
         ("id,part,marks\n101,sort,1", "needs the headings"),
         ((HEADING + "101,sort,1,très").encode("cp1252"), "line 2 is not UTF-8"),
         (HEADING.encode("utf-16"), "save it as CSV UTF-8"),

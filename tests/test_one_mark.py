@@ -35,6 +35,7 @@ AWKWARD = {
         (NEW_DECK, f"    check(dealer)\n{NEW_DECK}"),
     ),
     "a cell raises": [*CELLS[:-1], code("1 / 0"), CELLS[-1]],
+    "a line that is never reached": [*CELLS[:-1], code("undefined\nsum = 0"), CELLS[-1]],
     "two slips": changed(("value < 10", "value <= 10"), ("(leader - 1 + best)", "best")),
 }
 
@@ -103,6 +104,10 @@ def test_a_doubtful_mark_is_listed_and_an_ordinary_slip_is_not(tmp_path):
         "newer": (changed(("def take_trick(", "def take_trick[T, *](")), "did not run"),
         "text": (in_text, "text cell: take_trick"),
         "runs a missing script": (changed((TRICK, "%run tricks.py")), "did not run"),
+        "needs a package": (
+            changed(("    faces = {", "    import nowhere\n    faces = {")),
+            "imports something",
+        ),
         "loops": ([code(edited((SORT, "while True: pass")))], "time limit"),
         "strings": ([code(edited(*strings))], "main() runs"),
         "borrows": ([*CELLS[:-1], code("from cardlib import sort_cards")], "cardlib's own answer"),

@@ -91,6 +91,13 @@ def test_after_a_trip_through_excel(tmp_path, text, separator, mark, encoding):
     assert found.filled([0.85])[0] == saved.replace("@", mark).encode(encoding)
 
 
+@pytest.mark.parametrize("maximum", ["1,000", "1000", "1,000.00"])
+def test_a_maximum_of_a_thousand_and_an_id_that_lost_its_zeros(tmp_path, maximum):
+    text = BLACKBOARD.replace("10 Score", f"{maximum} Score")
+    found = sheet(tmp_path, text.replace("@", '""'), [student("Sample Üne", "00101")])
+    assert found.filled([0.85])[0].decode() == text.replace("@", '"850.00"')
+
+
 def test_a_mark_never_goes_to_a_stranger(tmp_path):
     students = [student("Sample Üne", "101"), student("Group 3", "102"), student("Nobody", "999")]
     found = sheet(tmp_path, MOODLE.replace("@", ""), students)

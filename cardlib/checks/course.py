@@ -43,11 +43,13 @@ class Course:
             self.marks |= _marks(checked_table(settings.get("marks", {}), "marks", PARTS))
             by_hand = _marks(checked_table(settings.get("by_hand", {}), "by_hand"))
             self.by_hand = {name: marks for name, marks in by_hand.items() if marks}
+            taken = {"", "adjustment", *_TAKEN, *PARTS}
             for name in by_hand:
-                if name.strip().casefold() in ("", "adjustment", *_TAKEN, *PARTS):
+                if name.casefold() in taken or name != name.strip():
                     raise ValueError(
                         f"by_hand cannot have a part called {name!r}: the name is taken"
                     )
+                taken.add(name.casefold())
             if not any(self.marks.values()):
                 raise ValueError("marks drops every part")
         except ValueError as error:

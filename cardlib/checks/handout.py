@@ -102,7 +102,13 @@ def _course_passages(course: Course, checks: list[str]) -> dict[str, str]:
         heading += (
             "\n\nThis assignment has **house rules**. Where it differs from the lessons, it wins."
         )
-    return {"heading": heading, "marks": "\n".join(["| Part | Marks |", "|:--|--:|", *rows, total])}
+    marks = "\n".join(["| Part | Marks |", "|:--|--:|", *rows, total])
+    if not all(course.marks.values()):
+        marks += "\n\nYour course leaves out some of the program: do only the steps on this page. "
+        marks += "One that is missing from this table carries no marks, but other steps need it."
+    is_marked = "reflection" in map(str.casefold, course.by_hand)
+    reflection = "marked by hand" if is_marked else "read, but not marked"
+    return {"heading": heading, "marks": marks, "reflection": reflection}
 
 
 def _hide_predicted_outputs(cells: list[Cell]) -> None:

@@ -58,15 +58,14 @@ def grade_class(
         results, pack = Results(out, gradebook), PACKERS.get(layout, lambda *_: None)
 
         def grade_student(at: int) -> None:
-            upload, outcome, submission, answers, doubts = mark(
-                students[at], supervisor, survey, rubric
-            )
-            if outcome is not INTERRUPTED:
-                row = Row.of(students[at], upload, outcome, hands[at], rubric)
-                row.doubts[:0] = doubts
-                marks = feedback(row, outcome, hands[at], rubric)
-                html = page(row, marks, submission.reflection, answers)
-                results.save(at, row, html, answers, pack(row, marks, html))
+            marked = mark(students[at], supervisor, survey, rubric)
+            if marked.outcome is not INTERRUPTED:
+                row = Row.of(students[at], marked.upload, marked.outcome, hands[at], rubric)
+                row.doubts[:0] = marked.doubts
+                row.remarks += marked.remarks
+                marks = feedback(row, marked.outcome, hands[at], rubric)
+                html = page(row, marks, marked.submission.reflection, marked.answers)
+                results.save(at, row, html, marked.answers, pack(row, marks, html))
 
         with _stopping_on_a_signal(supervisor.stop):
             try:

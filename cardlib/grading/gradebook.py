@@ -57,7 +57,7 @@ class Row:
             row.remarks.append(f"Failed to run: {', '.join(failed[:5])}.")
         if overridden := [part for part in hand.marks if part in rubric.marks]:
             row.remarks.append(f"Marked by hand: {', '.join(overridden)}.")
-        row.remarks += [f"{part or 'Comment'}: {comment}" for part, comment in hand.comments]
+        row.remarks += [f"{part or 'Comment'}: “{comment}”" for part, comment in hand.comments]
         slips = [r for r in outcome.results if r.status in ("failed", "crashed", "advice")]
         row.slips = [(slip.title, slip.saw, slip.cause) for slip in slips]
         return row

@@ -1,12 +1,13 @@
 """Read the markers' files: overrides, by-hand parts, adjustments and comments."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from unicodedata import normalize
 
+from cardlib.grading.matching import id_key, names_agree
 from cardlib.grading.roster import Student
 from cardlib.grading.tables import number, read_table
 from cardlib.harness.report import tidy
@@ -28,44 +29,66 @@ def read_hand_marks(
 ) -> list[HandMarks]:
     """One for each student. A ValueError names the line that is wrong."""
     most = {**rubric.marks, **rubric.by_hand, ADJUSTMENT: rubric.max_score}
-    parts = {name.casefold(): name for name in most}
-    known = defaultdict(list)
-    for at, student in enumerate(students):
-        for key in {_key(student.id), _key(student.name)} - {""}:
-            known[key].append(at)
     found = [HandMarks() for _ in students]
-    origins: dict[tuple[int, str], str] = {}
-    for where, row in (each for path in paths for each in _rows(path)):
-        who, text = row["student_id"] or row["student"], row["marks"]
-        by_id = [at for at in known[_key(who)] if _key(students[at].id) == _key(who)]
-        if len(matches := by_id or known[_key(who)]) != 1:
-            many = "more than one student" if matches else "no student in the download"
-            raise ValueError(f"{where}: {who!r} is the id or name of {many}")
-        [at], part = matches, parts.get(row["part"].casefold(), "")
-        if not part and (row["part"] or text):
-            raise ValueError(
-                f"{where}: there is no part {row['part']!r}; the parts are {', '.join(most)}"
-            )
-        if row["comment"] and (part, row["comment"]) not in found[at].comments:
-            found[at].comments.append((part, row["comment"]))
-        if not text:
+    keys = [(id_key(student.id), _name_key(student.name)) for student in students]
+    origins: dict[tuple[int, str], tuple[Path, str]] = {}
+    seen = set()
+    for path, where, row in chain.from_iterable(map(_rows, paths)):
+        try:
+            at, (part, marks) = _student(row, keys), _mark(row, most)
+        except ValueError as error:
+            raise ValueError(f"{where}: {error}") from None
+        if (entry := (at, part, marks, row["comment"])) in seen:
             continue
-        least = -most[part] if part == ADJUSTMENT else 0
-        if (marks := number(text)) is None or not least <= marks <= most[part]:
-            raise ValueError(
-                f"{where}: the marks for {part} must be from {least} to {most[part]}, not {text!r}"
-            )
-        first = origins.setdefault((at, part), where)
-        if found[at].marks.setdefault(part, tidy(marks)) != tidy(marks):
-            earlier = found[at].marks[part]
-            raise ValueError(f"{where} gives {who} {text} for {part}, but {first} gives {earlier}")
+        seen.add(entry)
+        if row["comment"]:
+            found[at].comments.append((part, row["comment"]))
+        if marks is None:
+            continue
+        first_file, first = origins.setdefault((at, part), (path, where))
+        earlier = found[at].marks.setdefault(part, marks)
+        if first != where and part == ADJUSTMENT and first_file == path:
+            found[at].marks[part] = tidy(earlier + marks)
+        elif first != where and (earlier != marks or part == ADJUSTMENT):
+            who = students[at].id or students[at].name
+            raise ValueError(f"{where} gives {who} {marks} for {part}, but {first} gives {earlier}")
     return found
 
 
-def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
+def _student(row: dict[str, str], keys: list[tuple[str, str]]) -> int:
+    who = row["student_id"] or row["student"]
+    wanted, name = id_key(who), _name_key(who)
+    matches = [at for at, key in enumerate(keys) if key[0] and key[0] == wanted]
+    if len(matches := matches or [at for at, key in enumerate(keys) if key[1] == name]) != 1:
+        many = "more than one student" if matches else "no student in the download"
+        raise ValueError(f"{who!r} is the id or name of {many}")
+    other, own = _name_key(row["student"]), keys[matches[0]][1]
+    if row["student_id"] and other and other != own and not names_agree(row["student"], own):
+        raise ValueError(f"the id {who} is that of {own!r}, not of {row['student']!r}")
+    return matches[0]
+
+
+def _mark(row: dict[str, str], most: dict[str, float]) -> tuple[str, float | None]:
+    """The part and its marks. A comment needs neither."""
+    part, text = (
+        {name.casefold(): name for name in most}.get(row["part"].casefold(), ""),
+        row["marks"],
+    )
+    if not part and (row["part"] or text):
+        raise ValueError(f"there is no part {row['part']!r}; the parts are {', '.join(most)}")
+    if not text:
+        return part, None
+    least = -most[part] if part == ADJUSTMENT else 0
+    if (marks := number(text)) is None or not least <= marks <= most[part]:
+        raise ValueError(f"the marks for {part} must be from {least} to {most[part]}, not {text!r}")
+    return part, tidy(marks)
+
+
+def _rows(path: Path) -> Iterator[tuple[Path, str, dict[str, str]]]:
     lines = iter(read_table(path).lines)
     for heading in lines:  # a title may stand above it
         names = [text.casefold().replace(" ", "_") for text in heading.texts]
+        names = [{"mark": "marks", "comments": "comment"}.get(name, name) for name in names]
         if {"part", "marks"} <= set(names) and {"student_id", "student"} & set(names):
             break
     else:
@@ -78,14 +101,18 @@ def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
         where = f"{path}, line {line.number}"
         if re.search("[\udc80-\udcff]", "".join(line.texts)):
             raise ValueError(f"{where} is not UTF-8 text: save the file as CSV UTF-8")
-        if any(line.texts[len(names) :]):
+        if any(text and not heading.text(at) for at, text in enumerate(line.texts)):
             raise ValueError(
                 f"{where} has more cells than headings: put quotes round any with a comma"
             )
         if line.texts != heading.texts:  # as when two files have been joined
-            yield where, dict.fromkeys(_COLUMNS, "") | dict(zip(names, line.texts, strict=False))
+            yield (
+                path,
+                where,
+                dict.fromkeys(_COLUMNS, "") | dict(zip(names, line.texts, strict=False)),
+            )
 
 
-def _key(text: str) -> str:
+def _name_key(text: str) -> str:
     # grades.csv puts a ' before what a spreadsheet would take for a formula.
     return normalize("NFC", re.sub(r"'(?=[\s\"]*[=+\-@])", "", text)).casefold()

@@ -57,7 +57,9 @@ def _blackboard(files: list[File]) -> Iterator[Owned]:
     # The title and the user name may both hold "_". A receipt says where one ends.
     labels, names = [found[1] for _, found in matches], {}
     title = os.path.commonprefix(labels).rpartition("_")[0]
-    if "_" in title and title[-1].isalpha() and all(x[len(title) + 1 :].isdigit() for x in labels):
+    if re.search(r"_[a-z]{1,7}$", title) and (
+        re.search(r"_[a-z]{1,3}$", title) or all(x.rpartition("_")[2].isdigit() for x in labels)
+    ):
         title = title.rpartition("_")[0]  # the "stu" of stu_101 and stu_202
     for file, found in matches:
         with suppress(ValueError):
@@ -80,17 +82,22 @@ def _canvas(files: list[File]) -> Iterator[Owned]:
         for each in readings
         if each
     ]
-    # Names such as cs_101_2026_a.py fit too. But Canvas names every file, and numbers each once.
-    attachments = [one.upload.attempt for one in owned if one.upload.attempt]
-    is_varied = len({one.student for one in owned}) > 1
-    is_one_student = len({one.id for one in owned}) == 1 and all(n > 99 for n in attachments)
-    is_numbered = len(attachments) == len(set(attachments))
-    if (
-        2 * len(owned) >= len(files)
-        and is_numbered
-        and (is_varied or is_one_student and len(owned) < 5)
-    ):
+    if 2 * len(owned) >= len(files) and _are_canvas_ids(owned):
         yield from owned
+
+
+def _are_canvas_ids(owned: list[Owned]) -> bool:
+    """Names such as cs_101_2026_a.py have the same shape, but their numbers behave differently."""
+    attachments = [str(one.upload.attempt) for one in owned if one.upload.attempt]
+    ids, names = {one.id for one in owned}, {one.student for one in owned}
+    not_lessons = [one for one in owned if not re.match(r"\d\d_", one.upload.name)]
+    are_dates = any(re.fullmatch(r"20\d\d[01]\d[0-3]\d", each) for each in attachments)
+    return (
+        len(attachments) == len(set(attachments))
+        and len(ids) == len({(one.student, one.id) for one in owned})
+        and len(not_lessons) < 6 * len(ids)
+        and (len(names) > 1 or (min(map(len, ids)) > 2 and not are_dates))
+    )
 
 
 def _canvas_readings(file: File) -> Iterator[Owned]:

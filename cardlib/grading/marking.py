@@ -17,7 +17,7 @@ from cardlib.harness.report import tidy
 from cardlib.harness.rubric import Rubric
 
 MOST_UPLOADS = 25
-_ARCHIVE = re.compile(r".*\.(zip|rar|7z|tar|t?gz)", re.IGNORECASE)
+_MAY_HOLD_CODE = re.compile(r".*\.(zip|rar|7z|tar|t?gz|(ipynb|py)\.(txt|json))", re.IGNORECASE)
 
 
 class Marked(NamedTuple):
@@ -29,22 +29,20 @@ class Marked(NamedTuple):
     answers: str = ""
     # Reasons for a person to look.
     doubts: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
 
 
 def mark(student: Student, supervisor: Supervisor, survey: Survey, rubric: Rubric) -> Marked:
     uploads = student.uploads
     code = [upload for upload in uploads if upload.file.is_code]
     candidates = survey.assignments(code) if len(code) > 1 else []
-    if lessons := [each for each in code if len(code) > 1 and survey.kind(each) is Kind.LESSON]:
-        code = [upload for upload in code if upload not in lessons]
-    passed_over = [each for each in code if candidates and survey.kind(each) is not Kind.STARTED]
+    if len(code) > 1:
+        code = [upload for upload in code if survey.kind(upload) is not Kind.LESSON]
     candidates = candidates or code
-    if not candidates:
-        sent = ", ".join(upload.name for upload in uploads[:5])
-        reason = f"There is no assignment as an .ipynb or .py file, only {sent}."
-        return Marked(uploads[0], Outcome("unreadable", reason), doubts=(reason, *student.doubts))
-    if len(candidates) > MOST_UPLOADS:
-        reason = f"{len(candidates)} files is over the limit of {MOST_UPLOADS}."
+    if not 0 < len(candidates) <= MOST_UPLOADS:
+        reason = f"There is no assignment as an .ipynb or .py file, only {_names(uploads)}."
+        if candidates:
+            reason = f"{len(candidates)} files is over the limit of {MOST_UPLOADS}."
         return Marked(uploads[0], Outcome("unreadable", reason), doubts=(reason, *student.doubts))
     tries = [_mark_file(upload, code, supervisor, rubric) for upload in candidates]
     if any(tried.outcome is INTERRUPTED for tried in tries):
@@ -58,19 +56,25 @@ def mark(student: Student, supervisor: Supervisor, survey: Survey, rubric: Rubri
             for upload, outcome, *_ in tries
         )
         doubts.append(f"The highest mark of {len(tries)} files counts. Latest first: {marks}.")
-    # Without an id, a blank notebook in the same folder may be a classmate's.
-    unmarked = [
-        *(each for each in uploads if _ARCHIVE.fullmatch(each.name)),
-        *(each for each in passed_over if survey.kind(each) is Kind.UNREADABLE),
-        *(
-            e
-            for e in passed_over
-            if survey.kind(e) is Kind.NOT_STARTED and not (student.id or module_name(e))
-        ),
-    ]
-    if unmarked:
-        doubts.append(f"Also handed in, and not marked: {', '.join(u.name for u in unmarked[:5])}.")
-    return best._replace(doubts=tuple(doubts))
+    used = [*candidates, *(helper for each in code for helper in survey.helpers(each, code))]
+    unused = [upload for upload in uploads if upload not in used]
+    if unmarked := [upload for upload in unused if _may_be_an_attempt(upload, student, survey)]:
+        doubts.append(f"Also handed in, and not marked: {_names(unmarked)}.")
+    papers = [each for each in unused if not (student.id or each.file.is_code or each in unmarked)]
+    remarks = (f"Also in its folder: {_names(papers)}.",) if papers else ()
+    return best._replace(doubts=tuple(doubts), remarks=remarks)
+
+
+def _may_be_an_attempt(upload: Upload, student: Student, survey: Survey) -> bool:
+    if _MAY_HOLD_CODE.fullmatch(upload.name) or survey.kind(upload) is Kind.UNREADABLE:
+        return True
+    # Without an id, code that is not started may be a classmate's.
+    is_the_blank = upload.name == "assignment.ipynb"
+    return upload.file.is_code and not (student.id or is_the_blank or survey.is_incidental(upload))
+
+
+def _names(uploads: list[Upload]) -> str:
+    return ", ".join(upload.name for upload in uploads[:5])
 
 
 def mark_alone(path: Path, choose_rubric: Callable[[str], Rubric]) -> tuple[str, bool]:

@@ -8,31 +8,24 @@ from unicodedata import category, normalize
 
 from cardlib.grading.roster import Student
 
-# What is left of a letter that was not saved as UTF-8.
-_LOST = re.compile("[\udc80-\udcff?]")
-
 
 class Person(NamedTuple):
     # The first is the one to show. Any of them may be in a file's name.
     names: Sequence[str]
     id: str
-    group: str = ""
+    groups: Sequence[str] = ()
 
 
 def match(students: list[Student], people: list[Person]) -> tuple[dict[int, int], list[str]]:
     """Each row's student, by their places in the two lists, and a line for each with no row."""
     claims, reasons = defaultdict(list), {}
-    by_id = {person.id.casefold(): row for row, person in enumerate(people)}
+    by_id = {id_key(person.id): row for row, person in enumerate(people)}
     for at, student in enumerate(students):
-        row = by_id.get((student.id or student.name).casefold())
-        rows = [row for row, person in enumerate(people) if person.group == student.name]
-        if (
-            row is not None
-            and not rows
-            and (not student.id or _is_named(people[row], student.name))
-        ):
-            rows = [row]
-        elif not student.id and not rows:
+        row = by_id.get(id_key(student.id or student.name))
+        rows = [row for row, person in enumerate(people) if student.name in person.groups]
+        if not rows and row is not None:
+            rows = [row] if not student.id or _is_named(people[row], student.name) else []
+        elif not rows and not student.id:
             named = [row for row, person in enumerate(people) if _is_named(person, student.name)]
             rows = named if len(named) == 1 else []
         for each in rows:
@@ -44,22 +37,23 @@ def match(students: list[Student], people: list[Person]) -> tuple[dict[int, int]
     for row, rivals in claims.items():
         for at in rivals if len(rivals) > 1 else ():
             reasons[at] = f"it is one of {len(rivals)} that fit {people[row].names[0]}"
-    unmatched = [f"{students[at].uploads[0].file.path} ({why})" for at, why in reasons.items()]
+    files = {at: max(students[at].uploads, key=lambda each: each.file.is_code) for at in reasons}
+    unmatched = [f"{files[at].file.path} ({why})" for at, why in reasons.items()]
     return {row: rivals[0] for row, rivals in claims.items() if len(rivals) == 1}, unmatched
 
 
+def id_key(text: str) -> str:
+    """Excel drops the zeros in front of a number."""
+    return text.lstrip("0") if text.isdecimal() else text.casefold()
+
+
 def _is_named(person: Person, name: str) -> bool:
-    return any(
-        _agree(listed, each)
-        for listed in person.names
-        for each in (name, re.sub(r"_\d+$", "", name))
-    )
+    forms = name, re.sub(r"_\d+$", "", name)  # Canvas numbers its namesakes
+    return any(names_agree(listed, form) for listed in person.names for form in forms)
 
 
-def _agree(listed: str, name: str) -> bool:
+def names_agree(listed: str, name: str) -> bool:
     """The same words in any order, perhaps run together, or with a middle name left out."""
-    if _LOST.search(listed):
-        listed, name = _LOST.sub("", listed), re.sub(r"[^\0-\x7f]", "", name)
     ours, theirs = _words(listed), _words(name)
     fewer, more = sorted((set(ours), set(theirs)), key=len)
     squashed = "".join(theirs)

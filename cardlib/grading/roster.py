@@ -18,6 +18,7 @@ _NOBODYS = re.compile(r"index\.html|.*\.(csv|tsv|xlsx?|ods|toml)", re.IGNORECASE
 _VERSION = re.compile(
     r"[\W_]*(\(\d+\)|copy( of)?\d*|(?<![^\W_])(v\d+|final|old|new|draft|backup)\b)"
 )
+_INCIDENTAL = re.compile(r"\d\d_.*|(helper|util|scratch|untitled|test|my_)[^_]*", re.IGNORECASE)
 Item = TypeVar("Item")
 
 
@@ -51,6 +52,11 @@ class Survey:
         imported = {id(each) for upload in started for each in self.helpers(upload, started)}
         return [upload for upload in started if id(upload) not in imported] or started
 
+    def is_incidental(self, upload: Upload) -> bool:
+        """True for a lesson or a scrap of code whose name could not be a classmate's."""
+        is_no_attempt = self.kind(upload) in (Kind.LESSON, Kind.NOT_STARTED)
+        return is_no_attempt and bool(_INCIDENTAL.fullmatch(upload.name))
+
     def helpers(self, upload: Upload, uploads: list[Upload]) -> list[Upload]:
         imports, folder = self._look(upload.file)[1], upload.file.path.parent
         near = [each for each in uploads if each.file.path.parent == folder and each is not upload]
@@ -75,100 +81,93 @@ def module_name(upload: Upload) -> str:
 
 
 def find_students(files: list[File], survey: Survey) -> Roster:
-    layout, owned = recognise(files)
+    lms, owned = recognise(files)
     students = [
         Student(theirs[0].student, theirs[0].id, [each.upload for each in theirs])
         for theirs in _grouped(owned, lambda each: (each.student, each.id)).values()
     ]
     claimed = {each.upload.file.path for each in owned}
-    others = [Upload(file, file.path.name) for file in files if file.path not in claimed]
-    nobodys = [each for each in others if _NOBODYS.fullmatch(each.name)]
-    placed, by_place = _by_place(
-        [each for each in others if not _NOBODYS.fullmatch(each.name)], survey
-    )
+    others = [file for file in files if file.path not in claimed]
+    nobodys = [file for file in others if _NOBODYS.fullmatch(file.path.name)]
+    uploads = [Upload(file, file.path.name) for file in others if file not in nobodys]
+    placed, layout = _by_place(uploads, survey)
+    for student in placed if lms else ():
+        student.doubts.append(f"{lms} did not name this file, so its owner may have another row.")
     for student in (students := students + placed):
         student.uploads.sort(key=lambda upload: (upload.attempt, upload.file.saved), reverse=True)
     students.sort(key=lambda student: (student.name.casefold(), student.id))
-    return Roster(layout or by_place, students, [each.file for each in nobodys])
+    return Roster(lms or layout, students, nobodys)
 
 
 def _by_place(uploads: list[Upload], survey: Survey) -> tuple[list[Student], str]:
     """The students that no LMS has named, and the layout."""
-    code = [each.file.path for each in uploads if each.file.is_code]
-    top = len(
-        os.path.commonprefix([path.parts[:-1] for path in code or [u.file.path for u in uploads]])
-    )
+    code = [each for each in uploads if each.file.is_code]
+    top = len(os.path.commonprefix([each.file.path.parts[:-1] for each in code or uploads]))
     depth = _depth_of_students(uploads, top, survey)
     students: list[Student] = []
     for folder, theirs in _folders(uploads, depth or top + 1).items():
-        assignments = survey.assignments(theirs)
-        if folder and depth and len(assignments) == 1:
-            found = [Student(folder[-1], "", theirs)]
+        owner = folder[-1] if folder and depth else ""
+        if owner and len(survey.assignments(theirs)) == 1:
+            found = [Student(owner, "", theirs)]
         else:
-            found = list(_by_file(theirs, assignments, survey, bool(folder and depth)))
-            if folder and depth and len(found) == 1:
-                found[0].name = folder[-1]
-        if folder and 1 < len(found) <= 3:
-            for student in found:
-                student.name = (
-                    f"{folder[-1]}/{student.uploads[0].file.path.stem}" if depth else student.name
-                )
-                student.doubts.append(
-                    f"Its folder has {len(found)} rows, which may be one person's."
-                )
+            found = list(_by_file(theirs, survey, is_one_students=bool(owner)))
+        for student in found:
+            if owner:
+                stem = student.uploads[0].file.path.stem
+                student.name = owner if len(found) == 1 else f"{owner}/{stem}"
+            if folder and 1 < len(found) <= 3:
+                student.doubts.append(f"Its folder has {len(found)} rows, perhaps one person's.")
         students += found
-    for name, alike in _grouped(students, lambda s: _VERSION.sub("", s.name.casefold())).items():
-        for student in alike if len(alike) > 1 or (not name and len(students) > 1) else ():
-            student.doubts = student.doubts or [
-                "Going by its name, another row may be the same person's."
-            ]
     names = Counter(student.name for student in students)
-    for student in students:
-        if names[student.name] > 1:
-            student.name = "/".join(student.uploads[0].file.path.parts[top:])
+    for name, alike in _grouped(students, lambda s: _VERSION.sub("", s.name.casefold())).items():
+        for student in alike:
+            if not student.doubts and (len(alike) > 1 or (not name and len(students) > 1)):
+                student.doubts.append("Going by its name, another row may be the same person's.")
+            if names[student.name] > 1:
+                student.name = "/".join(student.uploads[0].file.path.parts[top:])
     return students, "a folder for each student" if depth else "a file for each student"
 
 
 def _depth_of_students(uploads: list[Upload], top: int, survey: Survey) -> int | None:
-    """How far down most folders hold no more than one started assignment, if they ever do."""
+    """How far down most students have a folder to themselves, if they do anywhere."""
     for depth in range(top + 1, top + 4):
-        folders = [theirs for folder, theirs in _folders(uploads, depth).items() if folder]
-        if 2 * sum(len(survey.assignments(theirs)) <= 1 for theirs in folders) > len(folders):
+        folders = _folders(uploads, depth)
+        loose = len(survey.assignments(folders.pop((), [])))
+        single = sum(len(survey.assignments(theirs)) <= 1 for theirs in folders.values())
+        if 2 * single > len(folders) + loose:
             return depth
     return None
 
 
 def _folders(uploads: list[Upload], depth: int) -> dict[tuple[str, ...], list[Upload]]:
-    """Files that are less deep than this belong to no folder: their key is empty."""
-    return _grouped(
-        uploads, lambda u: u.file.path.parts[:depth] if len(u.file.path.parts) > depth else ()
-    )
+    def folder(upload: Upload) -> tuple[str, ...]:
+        """Empty for a file that is less deep."""
+        parts = upload.file.path.parts
+        return parts[:depth] if len(parts) > depth else ()
+
+    return _grouped(uploads, folder)
 
 
-def _by_file(
-    uploads: list[Upload], assignments: list[Upload], survey: Survey, is_one_students: bool
-) -> Iterator[Student]:
+def _by_file(uploads: list[Upload], survey: Survey, is_one_students: bool) -> Iterator[Student]:
     """A row for each started assignment, and for each other file that may be somebody's attempt."""
-    taken = {id(each) for each in assignments}
-    scripts = [u for u in uploads if module_name(u) and survey.kind(u) is Kind.NOT_STARTED]
-    is_one_notebook = len(assignments) == 1 and not module_name(assignments[0])
-    spare = [each for each in uploads if id(each) not in taken]
+    assignments = survey.assignments(uploads)
+    taken = {each.file.path for each in assignments}
     # In the order of their kinds, so that code can claim its printout.
-    for first in [*assignments, *sorted(spare, key=lambda each: survey.kind(each).value)]:
-        is_a_lesson = survey.kind(first) is Kind.LESSON
-        if first not in assignments and (id(first) in taken or is_a_lesson and taken):
-            continue
+    spare = [each for each in uploads if each.file.path not in taken]
+    spare.sort(key=lambda each: survey.kind(each).value)
+    for first in [*assignments, *spare]:
         path = first.file.path
-        theirs = [first, *(scripts if is_one_notebook and first in assignments else ())]
+        is_incidental = len(assignments) <= 1 and survey.is_incidental(first)
+        if first in spare and (path in taken or (is_incidental and taken)):
+            continue
+        theirs = [first]
         for each in theirs:
             theirs += [helper for helper in survey.helpers(each, spare) if helper not in theirs]
         for each in spare:
-            is_a_printout = is_one_students or each.file.path.with_suffix("") == path.with_suffix(
-                ""
-            )
-            if each is not first and not each.file.is_code and is_a_printout:
+            is_a_printout = each.file.path.with_suffix("") == path.with_suffix("")
+            if each is not first and not each.file.is_code and (is_a_printout or is_one_students):
                 theirs.append(each)
-        taken |= set(map(id, theirs))
+        taken |= {each.file.path for each in theirs}
         is_unnamed = path.stem.lower() == "assignment" and path.parent.name
         yield Student(path.parent.name if is_unnamed else path.stem, "", theirs)
 

@@ -1,6 +1,7 @@
 """Run a student's code a statement at a time, so that one accident never costs the rest."""
 
 import ast
+import builtins
 import codeop
 import inspect
 from collections.abc import Callable, Iterator
@@ -94,13 +95,14 @@ class Runner:
             asyncio.run(waiting)
 
     def _is_better_left_out(self, statement: Statement) -> bool:
-        """True for a second definition that is a copy, a blank, or one Jupyter never reached."""
-        if not isinstance(node := statement.node, ast.FunctionDef | ast.ClassDef):
+        """True if it would replace something, and is a copy, a blank or beyond Jupyter's reach."""
+        if not any(name in self._namespace or hasattr(builtins, name) for name in statement.names):
             return False
-        if (current := self._namespace.get(node.name)) is None:
+        if statement.cell != SCRIPT and statement.cell in self._failed_cells:
+            return True
+        if not isinstance(node := statement.node, ast.FunctionDef | ast.ClassDef):
             return False
         # A second, identical Enum has members that never equal the first one's.
         text, made = self._definitions.get(node.name, ("", None))
-        is_copy = made is current and text == ast.dump(node)
-        is_unreached = statement.cell != SCRIPT and statement.cell in self._failed_cells
-        return is_copy or is_unreached or is_blank(node)
+        is_copy = made is self._namespace.get(node.name) and text == ast.dump(node)
+        return is_copy or is_blank(node)

@@ -63,18 +63,12 @@ class Sheet:
         for row in sorted(self._rows, reverse=True):
             if (share := shares[self._rows[row]]) is None:
                 continue
-            line = self._form.lines[row]
+            field = (line := self._form.lines[row]).fields[self._column]
             value = f"{self.maximum * (min(share, 1) if self._form.is_capped else share):.2f}"
-            value, field = value.replace(".", mark), line.fields[self._column]
-            quoted = [
-                text[each.start : each.end].startswith('"') for each in line.fields if each.text
-            ]
-            if (
-                text[field.start : field.end].startswith('"')
-                or all(quoted)
-                and len(quoted) > 3
-                or mark == self._table.separator
-            ):
+            value = value.replace(".", mark)
+            # A blank cell is quoted if its row's numbers are, as in a sheet that quotes everything.
+            models = [field] if field.end > field.start else [f for f in line.fields if f.text]
+            if mark == self._table.separator or all(text[each.start] == '"' for each in models):
                 value = f'"{value}"'
             text, count = text[: field.start] + value + text[field.end :], count + 1
         return text.encode("utf-8", "surrogateescape"), count
@@ -84,12 +78,10 @@ class Sheet:
 
     def _decimal_mark(self) -> str:
         first = min(self._form.columns)
-        for line in self._table.lines:
-            for text in line.texts[first:]:
-                if found := re.fullmatch(r"\d+([.,])\d+", text) or re.search(
-                    r": *\d+([.,])\d+ .*\] *\|", text
-                ):
-                    return found[1]
+        for text in (text for line in self._table.lines for text in line.texts[first:]):
+            title = _BLACKBOARD_COLUMN.fullmatch(text)
+            if found := re.fullmatch(r"[\d.,]*\d([.,])\d\d?", title[2] if title else text):
+                return found[1]
         return "," if self._table.separator == ";" else "."
 
 
@@ -119,17 +111,17 @@ def _canvas(heading: Line, below: list[Line]) -> _Form | None:
     id_at = heading.texts.index("ID")
     lines = [line for line in below if line.text(id_at)]
     points = next((line for line in below if line.text(0) and not line.text(id_at)), Line(0, []))
-    people = [Person([" ".join(line.texts[:id_at])], line.text(id_at)) for line in lines]
-    return _Form(lines, people, {at: number(points.text(at)) for at in columns})
+    people = [Person([_name(line, *range(id_at))], line.text(id_at)) for line in lines]
+    return _Form(lines, people, {at: _points(points.text(at)) for at in columns})
 
 
 def _blackboard(heading: Line, below: list[Line]) -> _Form | None:
     matches = enumerate(map(_BLACKBOARD_COLUMN.fullmatch, heading.texts))
-    if not (columns := {at: number(found[2]) for at, found in matches if found}):
+    if not (columns := {at: _points(found[2]) for at, found in matches if found}):
         return None
     id_at = heading.texts.index("Username") if "Username" in heading.texts else 2
     people = [
-        Person([" ".join(line.texts[:id_at][::-1]), line.text(id_at)], line.text(id_at))
+        Person([_name(line, *reversed(range(id_at))), line.text(id_at)], line.text(id_at))
         for line in below
     ]
     return _Form(below, people, columns)
@@ -140,13 +132,27 @@ def _moodle(heading: Line, below: list[Line]) -> _Form | None:
     identifiers = [re.fullmatch(r"(\D+?) *(\d+)", line.text(0)) for line in below]
     if not below or not all(identifiers):
         return None
-    for at in range(len(heading.fields) - 2, 1, -1):
+    columns: dict[int, float | None] = {}
+    for at in range(2, len(heading.fields) - 1):
         maxima = {number(line.text(at + 1)) for line in below}
         are_grades = all(not line.text(at) or number(line.text(at)) is not None for line in below)
         if are_grades and len(maxima) == 1 and (maximum := maxima.pop()):
-            people = [
-                Person([line.text(1), found[0], found[1]], found[2], group=line.text(at - 1))
-                for line, found in zip(below, filter(None, identifiers), strict=True)
-            ]
-            return _Form(below, people, {at: maximum}, is_capped=True)
-    return None
+            columns[at] = maximum
+    people = [
+        Person(
+            [_name(line, 1), found[0], found[1]], found[2], line.texts[2 : max(columns, default=0)]
+        )
+        for line, found in zip(below, filter(None, identifiers), strict=True)
+    ]
+    return _Form(below, people, columns, is_capped=True) if columns else None
+
+
+def _name(line: Line, *columns: int) -> str:
+    """For matching and showing. Excel's plain CSV holds a Western letter as one Latin-1 byte."""
+    name = " ".join(map(line.text, columns))
+    return re.sub("[\udc80-\udcff]", lambda byte: chr(ord(byte[0]) & 0xFF), name)
+
+
+def _points(text: str) -> float | None:
+    """Canvas and Blackboard never give three decimals, so 1,000 is a thousand."""
+    return number(re.sub(r"(?<=\d)[.,\s](?=\d{3}\b)", "", text))

@@ -16,7 +16,7 @@ SCRIPT = "The script"
 _REFLECTION = re.compile(
     r"^#+ *Reflection *$(.*?)(?=^#+ *(?:Part B|Hand in)|\Z)", re.I | re.M | re.S
 )
-_PROMPT = re.compile(r"This is read, but not marked\..*|YOUR ANSWER HERE")
+_PROMPT = re.compile(r"This is .{0,20}(read, but not marked|marked by hand).*|YOUR ANSWER HERE")
 # A script's top-level statement, with its decorators and whatever is indented under it.
 _BLOCK = re.compile(r"(?:@.*\n)*.*\n(?:(?:[ \t#)\]}].*|(?:else|elif|except|finally)\b.*)?\n)*")
 _DEFINES = re.compile(r"^[ \t]*(?:def|class) +(\w+)|^(\w+) *=(?! *cardlib\.)", re.MULTILINE)

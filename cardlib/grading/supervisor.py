@@ -1,9 +1,11 @@
 """Run each submission in a process and a scratch folder of its own, and end it on time."""
 
 import multiprocessing
+import os
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,6 +22,8 @@ from cardlib.harness.rubric import Rubric
 # A fork of a server that has already imported IPython starts in milliseconds.
 # Windows has no fork, and macOS's system libraries do not survive one.
 START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
+# They must not import a submitted random.py from the current folder, and a set keeps one order.
+_FOR_CHILDREN = {"PYTHONSAFEPATH": "1", "PYTHONHASHSEED": "0"}
 INTERRUPTED = Outcome("interrupted", "Grading was stopped before this file was finished.")
 
 
@@ -71,7 +75,7 @@ class Supervisor:
         receiver, sender = self._context.Pipe(duplex=False)
         process = self._context.Process(target=_enter, args=(job, sender), daemon=True)
         with receiver:
-            with self._lock, sender:
+            with self._lock, sender, _environment(_FOR_CHILDREN):
                 process.start()
             try:
                 meter.follow(process.pid)
@@ -132,6 +136,17 @@ class _Meter:
         with suppress(psutil.Error):
             self._latest = sum(self._process.cpu_times()[:2]) if self._process else 0.0
         return self._earlier + self._latest
+
+
+@contextmanager
+def _environment(variables: dict[str, str]) -> Iterator[None]:
+    added = {name: value for name, value in variables.items() if name not in os.environ}
+    os.environ.update(added)
+    try:
+        yield
+    finally:
+        for name in added:
+            del os.environ[name]
 
 
 def _enter(job: Job, parent: Any) -> None:

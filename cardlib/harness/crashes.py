@@ -44,6 +44,8 @@ def crash(call: Call, error: BaseException) -> Fault:
         meanings = [text for pattern, text in _MEANINGS.items() if re.search(pattern, summary)]
         cause = meanings[0] if meanings and not is_deliberate(error) else ""
         fault = Crash(f"`{call.name}` stopped with `{summary}`.", cause, call=call)
+    if isinstance(error, ImportError):
+        fault.doubt = "It imports something that is not there when it is graded."
     fault.lines = lines
     return fault
 

@@ -69,7 +69,7 @@ class Result(NamedTuple):
         lines = stack(map(code, self.lines))
         rule = caption(self.rule and f"The rule: {self.rule}")
         finding = caption(self.saw) + lines + caption(self.cause)
-        return finding + self.evidence + Picture(self.picture) + rule
+        return finding + self.evidence + Picture(self.picture).inside("break-inside:avoid") + rule
 
 
 class NotFinished(AssertionError):
