@@ -82,10 +82,11 @@ def table_picture(
 def small_card(card: CardType, points: int) -> str:
     """A whole card, narrow enough for 13 to stand side by side next to some code."""
     sign, ink = _SUIT_LOOKS[card.suit]
+    badge = f'<div style="font-size:9px;line-height:10px;color:#14509e">{points}</div>'
     return (
         f'<div title="{card}" style="height:42px;border-radius:4px;background:#fff;color:{ink};'
-        f'font:bold 14px/15px Arial,sans-serif">{short_name(card)[:-1]}<br>{sign}&#xfe0e;'
-        f'<div style="font-size:9px;line-height:10px;color:#14509e">{points or ""}</div></div>'
+        f'font:bold 14px/15px sans-serif">{short_name(card)[:-1]}<br>{sign}&#xfe0e;'
+        f"{badge if points else ''}</div>"
     )
 
 

@@ -19,10 +19,11 @@ from cardlib.learner.any_card import fields_of, identify
 MOST_CARDS = 156
 MOST_ROWS = 16
 HIGHLIGHT = "background:rgba(255,213,74,.3);border-radius:4px"
-_SLOT = "box-sizing:border-box;width:27px;padding:2px;border-radius:5px;text-align:center"
+_CHANGED = f"background:{GOLD};color:#000;border-radius:5px"
 # It is 13 slots wide.
 _FELT = f"{FELT}border-radius:7px;display:inline-flex;flex-wrap:wrap;box-sizing:border-box;"
-_FELT += "max-width:357px;padding:3px;vertical-align:middle"
+_FELT += "max-width:357px;padding:3px;vertical-align:middle;text-align:center;font-size:9px;"
+_FELT += "line-height:11px"
 _PLAIN = (int, float, str, bool, type(None), list, tuple, dict)
 
 
@@ -129,11 +130,9 @@ def _draw_hand(hand: Hand, before: tuple[object, ...]) -> Picture:
         else:
             face = small_card(*slot)
         names.append(slot if isinstance(slot, str) else short_name(slot[0]))
-        fill = "" if before[index : index + 1] == (slot,) else f"background:{GOLD};color:#000"
-        number = (
-            f'<div style="font-size:9px;line-height:11px">{index}</div>' if hand.is_list else ""
-        )
-        cells.append(f'<div style="{_SLOT};{fill}">{face}{number}</div>')
+        is_new = before[index : index + 1] != (slot,)
+        style = f"width:23px;padding:2px;{_CHANGED if is_new else ''}"
+        cells.append(f'<div style="{style}">{face}{index if hand.is_list else ""}</div>')
     text = " ".join(names) if hand.is_list else str(hand.cards[0])
     return Picture("".join(cells), text).inside(_FELT)
 

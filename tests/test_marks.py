@@ -144,6 +144,46 @@ def test_the_librarys_answer_earns_nothing(part, line):
     assert "cardlib's own answer" in frame.loc[part, "message"]
 
 
+def test_a_borrowed_answer_is_noticed_before_there_is_a_deck():
+    source = (
+        PLAIN.split("class CardClass")[0]
+        + "import cardlib\nsort_cards = lambda h: cardlib.sort_cards(h)"
+    )
+    assert "cardlib's own answer" in repr(check(load(source), "sort"))
+
+
+ODDITIES = [
+    "CardClass = 5",
+    "CardType = None",
+    "def CardType(suit, value): return (suit, value)",
+    "CardSuitType = {'DIAMOND': 1}",
+    "class CardSuitType: DIAMOND, CLUB, HEART, SPADE = range(4)",
+    "class CardType(dict): pass",
+    "class CardType:\n    __slots__ = ['suit']\n    def __init__(s, suit, value): s.suit = suit; s.value = value",
+    "class CardType:\n    def __init__(s, suit, value, colour, name): pass",
+    "import collections; CardType = collections.namedtuple('CardType', 'suit value')",
+    "class CardClass(list): pass",
+    "class CardClass:\n    def __init__(s, size): s.cards = [size]",
+    "class CardClass:\n    def __init__(s): s.cards = {1: 2}\n    deal_card = get_size = is_empty = shuffle_card = 3",
+    "CardClass.cards = property(lambda s: 1 / 0, lambda s, v: None)",
+    "CardClass.is_empty = lambda s: __import__('numpy').zeros(2)",
+    "CardClass.shuffle_card = lambda s: s.cards.append([])",
+    "CardClass.shuffle_card = staticmethod(lambda: None)",
+    "deal_hands = sort_cards = first_player = take_trick = lambda *a: __import__('numpy').ones((4, 2))",
+    "deal_hands = sort_cards = first_player = take_trick = lambda *a: 'text'",
+    "def main(): print_cards(3)",
+    "def main(): print_cards(hand=[]); deal_hands(CardClass())",
+    "def sort_cards(hand): yield 1 / 0",
+]
+
+
+@pytest.mark.parametrize("oddity", ODDITIES)
+def test_an_odd_program_is_never_the_checkers_error(oddity):
+    report = check(load(PLAIN + oddity))
+    assert [result.saw for result in report.results if result.status == "checker error"] == []
+    assert 0 < report.score < 100
+
+
 def test_importing_everything_earns_nothing():
     assert check(load("from cardlib import *")).score == 0
 

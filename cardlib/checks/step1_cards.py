@@ -89,7 +89,7 @@ def _judge_card_class(bench: CardBench, card_class: Any) -> None:
 
 
 def _expect_a_constructor(card_class: Any) -> None:
-    is_bare = card_class.__init__ is object.__init__ and card_class.__new__ is object.__new__
+    is_bare = not any(map(inspect.isfunction, (card_class.__init__, card_class.__new__)))
     if is_bare and getattr(card_class, "__annotations__", None):
         raise Fault("`CardType` lists fields, but takes none.", "It has no `@dataclass` above it.")
     if is_stub(card_class.__init__) or (is_bare and not hasattr(card_class, "suit")):

@@ -1,5 +1,6 @@
 """Step 2: a new deck, and dealing from it."""
 
+from collections.abc import Sized
 from contextlib import suppress
 from typing import Any
 
@@ -154,7 +155,7 @@ def _judge_answers(seen: dict[str, list[Case]]) -> list[CardType]:
                 saw = f"`get_size` returned {describe(case.outcome)}, not {left}"
                 raise fault(saw, _WRONG_SIZES, case)
         for case in seen["is_empty"][turn : turn + 1]:
-            if bool(case.outcome) != (left == 0):
+            if isinstance(case.outcome, Sized) or bool(case.outcome) != (left == 0):
                 saw = f"`is_empty` returned {describe(case.outcome)}, not `{left == 0}`"
                 raise fault(saw, _WRONG_EMPTIES, case)
         for case in seen["deal_card"][turn : turn + 1]:

@@ -2,6 +2,7 @@
 
 import sys
 import traceback
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
@@ -33,8 +34,8 @@ from cardlib.harness.rubric import Part, Rubric
 from cardlib.harness.snapshot import Snapshot
 from cardlib.harness.tracer import Replay, Tracer
 
-# Watching for borrowed answers is slow, and they show in a part's first calls.
-CALLS_WATCHED = 60
+# Watching for borrowed answers is slow, and they show in a function's first calls.
+CALLS_WATCHED = 10
 
 
 class _Finding(NamedTuple):
@@ -113,7 +114,7 @@ class _Attempt:
 
     def run(self) -> _Finding:
         guard = Guard()
-        guard.around = partial(_noticing, {answer.__code__ for answer in self.part.answers})
+        guard.around = partial(_noticing, self.part.answers, Counter())
         with guard.on():
             bench = self.rubric.bench(self.namespace, guard, self.verdicts)
             if (fault := self._judge(bench)) is None:
@@ -204,15 +205,19 @@ def _checker_error(fault: Fault) -> CheckerError:
     )
 
 
-def _noticing(answers: set[Any], call: Call) -> AbstractContextManager[None]:
+def _noticing(
+    answers: Sequence[Any], made: Counter[str], call: Call
+) -> AbstractContextManager[None]:
+    made[call.name] += 1
     # The first call is the judge's own, and a judge is free to use the kit.
-    return _refusing(answers) if answers and 1 < call.number <= CALLS_WATCHED else nullcontext()
+    is_watched = answers and call.number > 1 and made[call.name] <= CALLS_WATCHED
+    return _refusing(answers) if is_watched else nullcontext()
 
 
 @contextmanager
-def _refusing(answers: set[Any]) -> Iterator[None]:
+def _refusing(answers: Sequence[Any]) -> Iterator[None]:
     """Raise Borrowed if one of the kit's answers gets called, under whatever name."""
-    identities, called = set(map(id, answers)), []
+    identities, called = {id(answer.__code__) for answer in answers}, []
 
     def notice(frame: FrameType, _event: str, _argument: object) -> None:
         if id(frame.f_code) in identities:

@@ -1,4 +1,4 @@
-"""Time `cardlib grade` beside `nbgrader autograde`, and watch its memory as the class grows."""
+"""Time `cardlib grade` beside `nbgrader autograde`, and watch its memory."""
 
 import csv
 import os
@@ -54,7 +54,7 @@ if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         theirs = time_nbgrader(Path(scratch), 20) / 20
     print(f"nbgrader, 20 students: {theirs:.2f} s each")
-    for students, start_method in [(20, ""), (200, ""), (1_000, ""), (200, "spawn")]:
+    for students, start_method in [(20, ""), (200, ""), (200, "spawn")]:
         with TemporaryDirectory() as scratch:
             seconds, peak = time_cardlib(Path(scratch), students, start_method)
         each = seconds / students
