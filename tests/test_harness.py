@@ -2,6 +2,7 @@
 
 import ast
 import re
+from unittest.mock import patch
 
 import pytest
 from classes import graded, listed, read_rows, scores, write_files
@@ -60,9 +61,15 @@ def test_imports_point_one_way():
             assert not re.search(r"(?i)\b(decks?|suits?|shuffle)\b|a card\b", source), name
 
 
-def test_a_changed_rubric_reaches_the_grader(tmp_path, monkeypatch):
-    monkeypatch.setitem(parts.PARTS, "trick", parts.PARTS["trick"]._replace(marks=4))
-    monkeypatch.delitem(parts.PARTS, "test_deck")
+@pytest.fixture
+def own_parts():
+    with patch.dict(parts.PARTS):  # it puts their order back too
+        yield parts.PARTS
+
+
+def test_a_changed_rubric_reaches_the_grader(tmp_path, own_parts):
+    own_parts["trick"] = own_parts["trick"]._replace(marks=4)
+    del own_parts["test_deck"]
     rows, _ = graded(tmp_path, {"a.py": PLAIN})
     assert (check(load(PLAIN)).score, rows["a"]["score"], rows["a"]["max_score"]) == (
         74,
@@ -72,8 +79,7 @@ def test_a_changed_rubric_reaches_the_grader(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def add_the_guides_part(monkeypatch):
-    monkeypatch.setitem(parts.PARTS, "total", None)  # so that it is taken out again
+def add_the_guides_part(own_parts):
     names = {name: vars(parts)[name] for name in ("PARTS", "Part", "Bench", "_CARDS")}
     return lambda *edits: load(edited(*edits, source=guide_block("def judge_total")), **names)
 
