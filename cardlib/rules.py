@@ -7,7 +7,7 @@ from typing import Any
 
 from cardlib.deck import FRESH_ORDER, VALUES, CardSuitType, CardType, value_name
 from cardlib.hands import TWO_OF_CLUBS
-from cardlib.learner.any_card import SUITS
+from cardlib.learner.any_card import SUITS, identify
 
 # The variable in which an assignment carries its course file's settings.
 COURSE_VARIABLE = "CARDLIB_COURSE"
@@ -39,9 +39,15 @@ class Rules:
                 raise ValueError(f"rules.{key}: {error}") from None
         return cls(**settings)
 
-    def sort(self, cards: Iterable[CardType]) -> list[CardType]:
+    def sort(self, cards: Iterable[Any]) -> list[Any]:
+        """By suit, and then high to low, whoever wrote the cards' class."""
         order = self.suit_order or tuple(CardSuitType)
-        return sorted(cards, key=lambda card: (order.index(card.suit), -card.value))
+
+        def place(card: object) -> tuple[int, int]:
+            face = identify(card)
+            return order.index(face.suit), -face.value
+
+        return sorted(cards, key=place)
 
 
 def checked_table(table: object, name: str, keys: Collection[str] | None = None) -> dict[str, Any]:

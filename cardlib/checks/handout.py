@@ -11,7 +11,7 @@ from cardlib.checks.course import Course
 from cardlib.checks.parts import PARTS
 from cardlib.checks.wording import passages
 from cardlib.harness.report import tidy
-from cardlib.rules import COURSE_VARIABLE
+from cardlib.rules import COURSE_VARIABLE, Rules
 
 ASSIGNMENT = "assignment.ipynb"
 # In the assignment's text, what follows from the course stands between two of these comments.
@@ -61,7 +61,7 @@ def _adapted(cells: list[Cell], course: Course) -> list[Cell]:
     # A cell is tagged with the parts that it is there for.
     kept = {name for name, marks in course.marks.items() if marks}
     supplied = [name for name in _ROUTINES if name not in kept and "main" in kept]
-    needed = {need for name in kept for need in course.rubric.needs(name)} - set(_ROUTINES)
+    needed = set(course.rubric.in_order(kept)) - set(_ROUTINES)
 
     def stays(cell: Cell) -> bool:
         if _is_a_check(cell):
@@ -98,7 +98,7 @@ def _course_passages(course: Course, checks: list[str]) -> dict[str, str]:
     heading = f"# {_as_text(course.title) or 'Assignment: get the table ready'}"
     if course.due:
         heading += f"\n\n**Due: {_as_text(course.due)}**"
-    if course.rules != Course({}).rules:
+    if course.rules != Rules():
         heading += (
             "\n\nThis assignment has **house rules**. Where it differs from the lessons, it wins."
         )

@@ -163,8 +163,7 @@ def deal_hands(deck: Any, *_: object, **__: object) -> list[list[Any]]:
 def sort_cards(hand: Iterable[Any], *_: object, rules: Rules = _HANDOUT, **__: object) -> list[Any]:
     """Sort in place and return the result too, since a caller may count on either."""
     cards = hand if isinstance(hand, list) else list(hand)
-    order = rules.sort(faces(cards))
-    cards.sort(key=lambda card: order.index(identify(card)))
+    cards[:] = rules.sort(cards)
     return cards
 
 

@@ -149,10 +149,11 @@ class Gradebook:
             lines.append("Grading was stopped: grades.csv holds the marks that were done.")
         if scores:
             spread = f"{min(scores)} to {max(scores)}, median {tidy(median(scores))}"
-            longest, width = max(30, *self.bands().values()), max(map(len, self.bands()))
+            bands = self.bands()
+            longest, width = max(30, *bands.values()), max(map(len, bands))
             sections[f"Scores out of {self._rubric.max_score}: {spread}"] = [
                 f"{label:>{width}} {count:>5} {'#' * -(-count * 30 // longest)}".rstrip()
-                for label, count in self.bands().items()
+                for label, count in bands.items()
             ]
         mistakes = [f"{count:>4}  {title}. {example}" for title, count, example in self._mistakes()]
         sections["Commonest mistakes:"] = mistakes[:5]

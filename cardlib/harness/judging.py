@@ -54,9 +54,7 @@ class _Finding(NamedTuple):
 
 def judge(namespace: dict[str, Any], rubric: Rubric, only: str | None = None) -> Report:
     """Mark every part that carries marks, or `only` one."""
-    order = list(
-        dict.fromkeys(each for name in rubric.parts for each in (*rubric.needs(name), name))
-    )
+    order = rubric.in_order(rubric.parts)
 
     @cache
     def finding(name: str) -> _Finding:

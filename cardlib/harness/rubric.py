@@ -64,5 +64,8 @@ class Rubric:
 
     def needs(self, name: str) -> list[str]:
         """Every part that this one builds on, with the most basic first."""
-        direct = [need for need in self.parts[name].needs if need in self.parts]
-        return list(dict.fromkeys(each for need in direct for each in (*self.needs(need), need)))
+        return self.in_order(need for need in self.parts[name].needs if need in self.parts)
+
+    def in_order(self, names: Iterable[str]) -> list[str]:
+        """These parts and all that they need, each after what it needs."""
+        return list(dict.fromkeys(each for name in names for each in (*self.needs(name), name)))

@@ -117,10 +117,7 @@ class Dealer(Live):
         return _checked(guard, hand if returned is None else returned, "sort_cards")
 
     def _sorted_by_us(self, hand: list[Any]) -> list[Any]:
-        if self._order.value != "Sorted":
-            return hand
-        order = self._rules.sort(map(identify, hand))
-        return sorted(hand, key=lambda card: order.index(identify(card)))
+        return self._rules.sort(hand) if self._order.value == "Sorted" else hand
 
 
 def _box_seed(seed: int) -> int:
