@@ -60,7 +60,7 @@ def film(subject: Any, /, *arguments: Any, **keywords: Any) -> Film:
     elif errors := [at for at, step in enumerate(steps) if step.error == tracer.error != ""]:
         notes.setdefault(errors[-1], _sentence(steps[errors[-1]]))
     elif tracer.error:
-        notes.setdefault(last, f"The next call fails before its first line, with `{tracer.error}`.")
+        notes.setdefault(last, f"After this step, it stops with `{tracer.error}`.")
     return Film(partial(_frame, tracer, notes, repeating), len(steps), next(iter(notes), 0))
 
 
