@@ -120,9 +120,10 @@ def _start(arguments: argparse.Namespace) -> int:
 
 
 def _check(arguments: argparse.Namespace) -> int:
-    from cardlib.grading import check_file
+    from cardlib.checks.course import Course
+    from cardlib.grading.marking import mark_alone
 
-    report, has_passed = check_file(arguments.file)
+    report, has_passed = mark_alone(arguments.file, lambda code: Course.carried_by(code).rubric)
     print(re.sub(r"[\0-\x09\x0b-\x1f\x7f-\x9f]", " ", report))
     return 0 if has_passed else 1
 

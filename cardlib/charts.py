@@ -3,7 +3,7 @@
 from bisect import bisect
 from html import escape
 from itertools import groupby
-from typing import Any, Protocol
+from typing import Any
 
 from cardlib.fairness import Tally
 from cardlib.harness.markup import Picture
@@ -22,10 +22,6 @@ _LABELS = (
     "125 to 150%",
     "over 150%: too common",
 )
-
-
-class _Labelled(Protocol):
-    def items(self) -> Any: ...
 
 
 def draw_heatmap(tally: Tally) -> Picture:
@@ -58,7 +54,7 @@ def draw_heatmap(tally: Tally) -> Picture:
     return Picture(html)
 
 
-def draw_bars(values: _Labelled, title: str) -> Picture:
+def draw_bars(values: Any, title: str) -> Picture:
     """One bar for each label of a dictionary or a pandas Series of numbers from 0 up."""
     pairs = [(str(label), float(value)) for label, value in values.items()]
     longest = max((value for _, value in pairs), default=0) or 1

@@ -9,8 +9,7 @@ from html import escape
 from cardlib.deck import CardSuitType, CardType, value_name
 from cardlib.hands import PLAYERS, TWO_OF_CLUBS
 from cardlib.harness.markup import Picture
-from cardlib.learner.any_card import identify, points_of
-from cardlib.learner.faults import NotACard
+from cardlib.learner.any_card import identify, with_points
 
 __all__ = ["draw_cards", "draw_table"]
 
@@ -91,10 +90,7 @@ def small_card(card: CardType, points: int) -> str:
 
 
 def _read(cards: Iterable[object]) -> list[tuple[CardType, int]]:
-    try:
-        return [(identify(card), points_of(card)) for card in cards]
-    except NotACard as what:
-        raise TypeError(f"only cards can be drawn, but the list holds {what}") from None
+    return with_points(cards, "only cards can be drawn, but the list holds")
 
 
 def _names(cards: Iterable[object]) -> str:

@@ -3,17 +3,18 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from math import sqrt
 from operator import sub
 from typing import Any
 
-from cardlib.deck import DECK_SIZE, FRESH_ORDER
+from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
 from cardlib.harness.calls import describe
-from cardlib.harness.faults import Fault, NotStarted
+from cardlib.harness.findings import Fault, NotStarted
 from cardlib.harness.guard import Guard
 from cardlib.harness.origin import is_stub
-from cardlib.learner.any_card import difference
-from cardlib.learner.any_deck import deal_all, identify_all, new_deck, use
+from cardlib.learner.any_card import difference, faces, identify_all
+from cardlib.learner.any_deck import deal_all, new_deck, use
 
 # A fair shuffle all but never passes 6 on any of the scores (tests/README.md).
 BIAS_SCORE = 6
@@ -92,51 +93,40 @@ def measure(shuffle: Callable[..., Any], trials: int) -> Tally:
     with Guard().on() as guard:
         guard.protect(shuffle)
         if isinstance(shuffle, type):
-            shuffle_once = _deck_shuffler(guard, shuffle)
+            fresh = dealt_cards(guard, new_deck(guard, shuffle), "a new")[::-1]
+            shuffled = partial(_shuffled_deck, guard, shuffle)
         else:
-            shuffle_once = _list_shuffler(guard, shuffle)
-        return Tally(list(repeat(shuffle_once, trials, seconds=10)))
+            fresh, shuffled = list(FRESH_ORDER), partial(_shuffled_list, guard, shuffle)
+        slots = {id(card): slot for slot, card in enumerate(faces(fresh))}
+        return Tally(list(repeat(lambda: [slots[id(c)] for c in shuffled()], trials, seconds=10)))
 
 
 def dealt_cards(guard: Guard, deck: object, when: str) -> list[Any]:
     """Deal a learner's whole deck, which must give each of the 52 cards once."""
     cards = deal_all(guard, deck)
-    if wrong := difference(identify_all(cards, "`deal_card` returned")):
-        raise Fault(f"Dealing 52 cards from {when} deck did not give each card once. {wrong}")
+    saw = f"Dealing 52 cards from {when} deck did not give each card once."
+    _whole(identify_all(cards, "`deal_card` returned"), saw)
     return cards
 
 
-def _deck_shuffler(guard: Guard, deck_class: type) -> Callable[[], Order]:
-    fresh = identify_all(dealt_cards(guard, new_deck(guard, deck_class), "a new"), "")
-    slots = {id(card): slot for slot, card in enumerate(reversed(fresh))}
-
-    def shuffle_once() -> Order:
-        deck = new_deck(guard, deck_class)
-        use(guard, deck, "shuffle_card")
-        cards = identify_all(deal_all(guard, deck), "After a shuffle, `deal_card` returned")
-        order = [slots[id(card)] for card in reversed(cards)]
-        if len(set(order)) != DECK_SIZE:
-            raise Fault(f"The shuffle changed which cards are in the deck. {difference(cards)}")
-        return order
-
-    return shuffle_once
+def _shuffled_deck(guard: Guard, deck_class: type) -> list[CardType]:
+    use(guard, deck := new_deck(guard, deck_class), "shuffle_card")
+    cards = identify_all(deal_all(guard, deck), "After a shuffle, `deal_card` returned")
+    return _whole(cards, "The shuffle changed which cards are in the deck.")[::-1]
 
 
-def _list_shuffler(guard: Guard, shuffle: Callable[..., Any]) -> Callable[[], Order]:
-    name = getattr(shuffle, "__name__", "the shuffle")
-    slots = {id(card): slot for slot, card in enumerate(FRESH_ORDER)}
+def _shuffled_list(guard: Guard, shuffle: Callable[..., Any]) -> list[CardType]:
+    name, cards = getattr(shuffle, "__name__", "the shuffle"), list(FRESH_ORDER)
     if is_stub(shuffle):
         raise NotStarted(f"`{name}` is not written yet.")
+    returned = guard.call(name, shuffle, cards)
+    if not isinstance(cards := cards if returned is None else returned, list):
+        raise Fault(f"`{name}` returned {describe(cards)}, and not a list or nothing.")
+    cards = identify_all(cards, f"After `{name}`, the list holds")
+    return _whole(cards, f"`{name}` changed which cards are in the list.")
 
-    def shuffle_once() -> Order:
-        cards = list(FRESH_ORDER)
-        returned = guard.call(name, shuffle, cards)
-        if not isinstance(cards := cards if returned is None else returned, list):
-            raise Fault(f"`{name}` returned {describe(cards)}, and not a list or nothing.")
-        cards = identify_all(cards, f"After `{name}`, the list holds")
-        order = [slots[id(card)] for card in cards]
-        if not len(order) == len(set(order)) == DECK_SIZE:
-            raise Fault(f"`{name}` changed which cards are in the list. {difference(cards)}")
-        return order
 
-    return shuffle_once
+def _whole(cards: list[CardType], otherwise: str) -> list[CardType]:
+    if not len(cards) == len(set(map(id, cards))) == DECK_SIZE:  # an id is quick to hash
+        raise Fault(f"{otherwise} {difference(cards)}")
+    return cards

@@ -2,7 +2,6 @@
 
 import linecache
 from collections.abc import Callable
-from contextlib import suppress
 from copy import deepcopy
 from functools import partial
 from html import escape
@@ -10,7 +9,7 @@ from typing import Any, NamedTuple
 
 from cardlib.harness.calls import describe
 from cardlib.harness.evidence import excerpt
-from cardlib.harness.faults import Fault
+from cardlib.harness.findings import Fault
 from cardlib.harness.markup import Picture, caption, code, labelled, stack
 from cardlib.harness.origin import is_stub
 from cardlib.harness.report import Report
@@ -49,9 +48,8 @@ def film(subject: Any, /, *arguments: Any, **keywords: Any) -> Film:
     if loss := first_loss(steps):
         notes[loss[0]] = loss[1]
     if tracer.was_cut_short:
-        repeating = {
-            (step.code, step.line) for step in steps[-MOST_STEPS // 5 :] if step.event == "line"
-        }
+        latest = steps[-MOST_STEPS // 5 :]
+        repeating = {(step.code, step.line) for step in latest if step.event == "line"}
         notes[last] = (
             f"We stopped it after {MOST_STEPS:,} steps. The lines marked ↻ keep repeating."
         )
@@ -131,9 +129,7 @@ def _listing(step: Step, repeating: set[Any]) -> Picture:
     first = max(step.code.co_firstlineno, min(step.line - MOST_LINES // 2, last - MOST_LINES + 1))
     numbers = range(first, min(last + 1, first + MOST_LINES))
     lines = [linecache.getline(step.code.co_filename, number).rstrip() for number in numbers]
-    margin = 0
-    with suppress(ValueError):
-        margin = min(len(line) - len(line.lstrip()) for line in lines if line)
+    margin = min((len(line) - len(line.lstrip()) for line in lines if line), default=0)
     where = " › ".join((*step.callers[-3:], step.code.co_qualname))
     rows = [Picture(escape(where)).inside("opacity:.7;font-size:12px;margin-bottom:4px")]
     for number, line in zip(numbers, lines, strict=True):

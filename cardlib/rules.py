@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from cardlib.deck import FRESH_ORDER, VALUES, CardSuitType, CardType, value_name
+from cardlib.deck import FRESH_ORDER, VALUES, CardSuitType, CardType, suit_name, value_name
 from cardlib.hands import TWO_OF_CLUBS
 from cardlib.learner.any_card import SUITS, identify
 
@@ -48,6 +48,18 @@ class Rules:
             return order.index(face.suit), -face.value
 
         return sorted(cards, key=place)
+
+    def columns(self, hand: Iterable[CardType]) -> list[str]:
+        """The lines that print_cards would print, with these rules' points."""
+        rows = [(suit_name(card.suit), value_name(card.value), self.points[card]) for card in hand]
+        return ["{:<9}{:<7}{:>6}".format(*row) for row in [("Suit", "Value", "Points"), *rows]]
+
+
+HANDOUT = Rules()
+
+
+def plurals(suits: Iterable[CardSuitType]) -> str:
+    return ", ".join(f"{suit_name(suit)}s" for suit in suits)
 
 
 def checked_table(table: object, name: str, keys: Collection[str] | None = None) -> dict[str, Any]:

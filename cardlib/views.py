@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from cardlib.deck import VALUES, CardSuitType, suit_name, value_name
-from cardlib.learner.any_card import identify, points_of
-from cardlib.learner.faults import NotACard
+from cardlib.learner.any_card import with_points
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,10 +19,7 @@ def hand_frame(hand: Iterable[object]) -> "pd.DataFrame":
     """One row a card, with the columns suit, value and points."""
     import pandas as pd  # slow to import, and a notebook that is being graded never needs it
 
-    try:
-        cards = [(identify(card), points_of(card)) for card in hand]
-    except NotACard as what:
-        raise TypeError(f"a hand is a list of cards, but this one holds {what}") from None
+    cards = with_points(hand, "a hand is a list of cards, but this one holds")
     # Ordered categories show as names, yet sort as the game does: Jack after 10, not after Ace.
     return pd.DataFrame(
         {
@@ -36,13 +32,10 @@ def hand_frame(hand: Iterable[object]) -> "pd.DataFrame":
 
 def deal_frame(hands: Iterable[Iterable[object]]) -> "pd.DataFrame":
     """One row a card, with the columns player (from 1), suit, value and points."""
-    players, cards = [], []
-    for player, hand in enumerate(hands, start=1):
-        if not isinstance(hand, Iterable):
-            raise TypeError("deal_frame takes a list of hands; for one hand, use hand_frame")
-        for card in hand:
-            players.append(player)
-            cards.append(card)
-    frame = hand_frame(cards)
-    frame.insert(0, "player", players)
+    hands = list(hands)
+    if not all(isinstance(hand, Iterable) for hand in hands):
+        raise TypeError("deal_frame takes a list of hands; for one hand, use hand_frame")
+    held = [(player, card) for player, hand in enumerate(hands, start=1) for card in hand]
+    frame = hand_frame(card for _, card in held)
+    frame.insert(0, "player", [player for player, _ in held])
     return frame.astype({"player": "int64"})

@@ -230,6 +230,8 @@ WRONG = {
         ("    hands = [[], [], [], []]", "    hands = [[], [], [], []]; deck = CardClass()")]),
     "no brackets on is_empty": ("deal_hands", "[0, 0, 0, 0]", "", [("while not deck.is_empty()",
                                                                "while not deck.is_empty")]),
+    "no brackets on deal_card": ("deal_hands", "the function `deal_card` itself", "", function(
+        "deal_hands(deck)", "return [[deck.deal_card] * 13 for _ in range(4)]")),
     "sorted is thrown away": ("sort", "not together", "No card moved", [("return sorted(", "sorted(")]),
     "plain members ordered": ("sort", "'<' not supported", "no order", [("card: card.suit.value", "card: card.suit")]),
     "commas in the enum": ("sort", "tuple", "no commas", [("DIAMOND = 1", "DIAMOND = 1,")]),

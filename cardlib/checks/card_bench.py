@@ -2,50 +2,46 @@
 
 import inspect
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from enum import EnumType
-from functools import cached_property
+from functools import cached_property, wraps
 from typing import Any
 
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, VALUES, CardSuitType, CardType
-from cardlib.hands import PLAYERS
 from cardlib.harness.bench import Bench, Case
-from cardlib.harness.faults import Fault
-from cardlib.harness.markup import Picture
-from cardlib.learner.any_card import build_card, identify, suit_members
-from cardlib.learner.any_deck import new_deck, spellings, stored
-from cardlib.learner.faults import NotACard
-from cardlib.rules import Rules
+from cardlib.harness.findings import Fault
+from cardlib.harness.origin import is_from_the_kit, names_used
+from cardlib.learner.any_card import build_card, faces_if_cards, suit_members
+from cardlib.learner.any_deck import in_blocks, in_turn, new_deck, spellings, stored, use
+from cardlib.rules import HANDOUT, Rules
 from cardlib.values import show
 
 
 class CardBench(Bench):
-    def __init__(self, *arguments: Any, rules: Rules | None = None) -> None:
+    spellings, show = staticmethod(spellings), staticmethod(show)
+
+    def __init__(self, *arguments: Any, rules: Rules = HANDOUT) -> None:
         super().__init__(*arguments)
-        self.rules = rules or Rules()
-
-    def spellings(self, name: str) -> Sequence[str]:
-        return spellings(name)
-
-    def show(self, value: object) -> Picture:
-        return show(value)
+        self.rules = rules
 
     def remark(self) -> str:
         enums = [thing for thing in self.guard.snapshot.things.values() if type(thing) is EnumType]
-        if sum(enum.__name__ == "CardSuitType" for enum in enums if not _is_ours(enum)) < 2:
+        if sum(enum.__name__ == "CardSuitType" for enum in enums if not is_from_the_kit(enum)) < 2:
             return ""
         return (
             "Some of your code still holds suits from an earlier run of `CardSuitType`, and an old "
             "suit never equals a new one. Choose Kernel > Restart Kernel and Run All Cells."
         )
 
+    def use(self, deck: object, method: str) -> Any:
+        return use(self.guard, deck, method)
+
     def new_deck(self) -> Any:
         """CardClass(). If __init__ calls shuffle_card, a slip there is left to that part."""
         deck_class = self.find("CardClass")
-        calls = getattr(getattr(deck_class.__init__, "__code__", None), "co_names", ())
         for name in spellings("shuffle_card"):
-            if name in calls and hasattr(deck_class, name):
+            if name in names_used(deck_class.__init__) and hasattr(deck_class, name):
                 shuffle = inspect.getattr_static(deck_class, name)
                 setattr(deck_class, name, lambda *_, **__: None)
                 try:
@@ -61,7 +57,8 @@ class CardBench(Bench):
         if self._has_a_deck:
             with suppress(Fault):
                 own = self.lookup("CardType")
-                return _by_face(card for card in stored(self.new_deck()) if type(card) is own)
+                cards = [card for card in stored(self.new_deck()) if type(card) is own]
+                return {face: card for card in cards for face in faces_if_cards([card])}
         return {}
 
     @cached_property
@@ -82,9 +79,8 @@ class CardBench(Bench):
         for face in FRESH_ORDER:
             suit, points = suits[face.suit], self.rules.points[face] if scored else 0
             text = f"CardType(CardSuitType.{suit.name}, {face.value}){'.points' if then else ''}"
-            cases[face] = Case(
-                [face], self.call(text, make, suit, face.value, points), self.guard.latest
-            )
+            outcome = self.call(text, make, suit, face.value, points)
+            cases[face] = Case([face], outcome, self.guard.latest)
         return cases
 
     def cards(self) -> list[Any]:
@@ -98,9 +94,8 @@ class CardBench(Bench):
         """Deals of four hands, the same ones each time. In the last, each has one whole suit."""
         for seed in range(1, count):
             random.Random(seed).shuffle(cards := self.cards())
-            yield [cards[seat::PLAYERS] for seat in range(PLAYERS)]
-        cards = self.cards()
-        yield [cards[start : start + 13] for start in range(0, DECK_SIZE, 13)]
+            yield in_turn(cards)
+        yield in_blocks(self.cards())
 
     def spy(self, owner: type, name: str, note: Any) -> None:
         """Pass the object and the result of each call of a method to `note`."""
@@ -111,13 +106,12 @@ class CardBench(Bench):
                 note(args[0], result)
                 return result
 
-            return call
+            return wraps(method)(call)  # so that a message gives the student's name for it
 
         # One spelling may call the other, and a card must not be noted twice.
         methods = {key: getattr(owner, key) for key in spellings(name) if hasattr(owner, key)}
         for spelling, method in methods.items():
-            calls = method.__code__.co_names if hasattr(method, "__code__") else ()
-            if not any(other in calls for other in methods if other != spelling):
+            if not names_used(method) & methods.keys() - {spelling}:
                 setattr(owner, spelling, watched(method))
 
 
@@ -125,19 +119,3 @@ def lesson_cards(home: dict[str, Any]) -> list[Any]:
     """Lesson 01 has suits and cards of the student's own, which never equal the library's."""
     suits, card_class = home.get("CardSuitType", CardSuitType), home.get("CardType", CardType)
     return [card_class(suit, value) for suit in suits for value in VALUES]
-
-
-def faces(cards: Iterable[object]) -> list[CardType]:
-    return list(map(identify, cards))
-
-
-def _is_ours(kind: type) -> bool:
-    return kind.__module__.startswith("cardlib.")
-
-
-def _by_face(things: Iterable[Any]) -> dict[CardType, Any]:
-    cards = {}
-    for thing in things:
-        with suppress(NotACard):
-            cards[identify(thing)] = thing
-    return cards

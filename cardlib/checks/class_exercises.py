@@ -1,7 +1,7 @@
 """The exercises that write, mend or test a class."""
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from enum import EnumType
 from functools import partial
@@ -12,11 +12,11 @@ from cardlib.checks.step2_contracts import missing_from, read_notes
 from cardlib.checks.step8_test_deck import judge_a_test
 from cardlib.deck import CardSuitType, CardType
 from cardlib.harness.calls import describe, same
-from cardlib.harness.faults import Crash, Fault, NotStarted
-from cardlib.harness.origin import has_node, is_stub
+from cardlib.harness.findings import Crash, Fault, NotStarted
+from cardlib.harness.origin import has_no_constructor, has_node
 from cardlib.harness.rubric import Judge
-from cardlib.learner.any_card import difference, fields_of
-from cardlib.learner.any_deck import deal_all, identify_all, no_method, stored, use, written_name
+from cardlib.learner.any_card import difference, fields_of, identify_all
+from cardlib.learner.any_deck import deal_all, no_method, stored, written_name
 
 _FIVE = [CardType(CardSuitType.SPADE, value) for value in range(2, 7)]
 _SEATS = {"NORTH": 1, "EAST": 2, "SOUTH": 3, "WEST": 4}
@@ -74,34 +74,29 @@ def _play(bench: CardBench) -> None:
     for card in lesson_cards(home):
         play = bench.call("Play", play_class, seat, card)
         if not same(bench.call("play.points", lambda play: play.points, play), card.points):
-            raise Fault(
-                "`points` is wrong for this play.", call=bench.guard.latest, expected=card.points
-            )
+            raise bench.fault("`points` is wrong for this play.", expected=card.points)
     with suppress(Crash):
         bench.call("setattr", setattr, play, "card", None)
         raise Fault("We could change a play's `card`, so `Play` is not frozen.")
 
 
 def _new_pile(bench: CardBench, name: str, cards: list[CardType]) -> Any:
-    constructor = (pile_class := bench.find(name)).__init__
-    if constructor is object.__init__ or is_stub(constructor):
+    if has_no_constructor(pile_class := bench.find(name)):
         raise no_method(pile_class, "__init__")
     return bench.call(name, pile_class, cards)
 
 
 def _constructor(bench: CardBench) -> None:
     for size in (5, 3):
-        pile, call = _new_pile(bench, "Pile", given := _FIVE[:size]), bench.guard.latest
+        pile = _new_pile(bench, "Pile", given := _FIVE[:size])
         fields = {name.lstrip("_"): value for name, value in fields_of(pile).items()}
         for name, wanted in (("cards", _FIVE[:size]), ("count", size)):
             if name not in fields:
-                raise Fault(f"The new pile has no attribute `{name}`.", call=call)
+                raise bench.fault(f"The new pile has no attribute `{name}`.")
             if not same(fields[name], wanted):
-                raise Fault(f"The new pile's `{name}` is wrong.", call=call, expected=wanted)
+                raise bench.fault(f"The new pile's `{name}` is wrong.", expected=wanted)
         if fields["cards"] is given:
-            raise Fault(
-                "The pile keeps the very list that it was given, and not a copy.", call=call
-            )
+            raise bench.fault("The pile keeps the very list that it was given, and not a copy.")
 
 
 def _behaves(name: str, script: Sequence[str], bench: CardBench) -> None:
@@ -115,29 +110,22 @@ def _behaves(name: str, script: Sequence[str], bench: CardBench) -> None:
         for done, method in enumerate(steps):
             earlier = "".join(f", called `{step}()`" for step in steps[2:done:3])
             opening = f"We made a pile of {size} cards{earlier}, and then `{method}()`"
-            wanted = _outcome(getattr(right, method))
+            wanted: object = IndexError
+            with suppress(IndexError):
+                wanted = getattr(right, method)()
             try:
-                got = use(bench.guard, pile, method)
+                got = bench.use(pile, method)
             except Crash as crash:
                 if wanted is IndexError and isinstance(crash.__cause__, IndexError):
                     continue
                 crash.since = first
                 raise
             if wanted is IndexError:
-                saw = f"{opening} did not raise `IndexError`."
-                raise Fault(saw, call=bench.guard.latest, since=first)
+                raise bench.fault(f"{opening} did not raise `IndexError`.", since=first)
             if wanted is not None and not same(got, wanted):
-                saw = f"{opening} gave the wrong answer."
-                raise Fault(saw, call=bench.guard.latest, since=first, expected=wanted)
+                raise bench.fault(f"{opening} gave the wrong answer.", since=first, expected=wanted)
         if given != _FIVE[:size]:
             raise Fault("The list that we made the pile from has changed.", call=first)
-
-
-def _outcome(method: Callable[[], object]) -> object:
-    try:
-        return method()
-    except IndexError:
-        return IndexError
 
 
 def _contract(bench: CardBench) -> None:
@@ -153,54 +141,54 @@ def _contract(bench: CardBench) -> None:
 def _shuffle(bench: CardBench) -> None:
     orders = set()
     for _ in range(2_000):  # enough to meet all 120 orders
-        use(bench.guard, pile := _new_pile(bench, "Pile", _FIVE.copy()), "shuffle_card")
+        bench.use(pile := _new_pile(bench, "Pile", _FIVE.copy()), "shuffle_card")
         call, cards = bench.guard.latest, stored(pile)
         if wrong := difference(identify_all(cards, "The pile holds", call), _FIVE):
             saw = f"`shuffle_card` changed which cards are in a pile of five. {wrong}"
             raise Fault(saw, call=call, picture=bench.show(cards).html)
         orders.add(tuple(map(id, deal_all(bench.guard, pile, len(_FIVE)))))
     if len(orders) < 120:
-        raise Fault(
-            f"Five cards have 120 orders, but 2,000 shuffles gave {len(orders)}.", call=call
-        )
+        saw = f"Five cards have 120 orders, but 2,000 shuffles gave {len(orders)}."
+        raise Fault(saw, call=call)
 
 
 def _put_back(bench: CardBench) -> None:
     _behaves("Pile", ["deal_card", "put_back", "put_back", "deal_card"], bench)
     pile = _new_pile(bench, "Pile", _FIVE[:])
     if hasattr(pile, "shuffle_card"):  # it may set an attribute by its old name
-        use(bench.guard, pile, "shuffle_card")
+        bench.use(pile, "shuffle_card")
     if public := [name for name in fields_of(pile) if name[0] != "_"]:
         raise Fault(f"`put_back` works, but the attribute `{public[0]}` is not marked as private.")
 
 
 def _shrinking(bench: CardBench) -> None:
     _behaves("ShrinkingPile", ["deal_card"] * 4, bench)
-    use(bench.guard, pile := _new_pile(bench, "ShrinkingPile", _FIVE.copy()), "deal_card")
+    bench.use(pile := _new_pile(bench, "ShrinkingPile", _FIVE.copy()), "deal_card")
     if len(cards := stored(pile)) != len(_FIVE) - 1:
         saw = f"After one deal from five cards, the pile holds {describe(cards)}: it must shrink."
-        raise Fault(saw, call=bench.guard.latest)
+        raise bench.fault(saw)
 
 
 def _test_deal_card(bench: CardBench) -> None:
     if not has_node(bench.find("test_deal_card"), lambda node: isinstance(node, ast.Assert)):
         raise NotStarted("`test_deal_card` has no `assert` yet.")
 
-    def pile_class(deal: Callable[[Any], object]) -> type:
-        return type("OurPile", (_Pile,), {"deal_card": deal, "__module__": __name__})
+    def pile_class(step: int = 1, result: Any = lambda _, card: card) -> type:
+        class OurPile(_Pile):
+            def deal_card(self) -> object:
+                card = super().deal_card()
+                self.count += 1 - step
+                return result(self, card)
 
-    def lowers_by(step: int, pile: _Pile) -> object:
-        card = _Pile.deal_card(pile)
-        pile.count += 1 - step
-        return card
+        return OurPile
 
     faulty = {
-        "does not lower its count": pile_class(lambda pile: lowers_by(0, pile)),
-        "lowers its count by 2": pile_class(lambda pile: lowers_by(2, pile)),
-        "returns the bottom card": pile_class(lambda pile: (lowers_by(1, pile), pile.cards[0])[1]),
-        "returns `None`": pile_class(lambda pile: (lowers_by(1, pile), None)[1]),
+        "does not lower its count": pile_class(step=0),
+        "lowers its count by 2": pile_class(step=2),
+        "returns the bottom card": pile_class(result=lambda pile, _: pile.cards[0]),
+        "returns `None`": pile_class(result=lambda *_: None),
     }
-    judge_a_test(bench, "test_deal_card", [pile_class(_Pile.deal_card)], faulty)
+    judge_a_test(bench, "test_deal_card", [pile_class()], faulty)
 
 
 CLASS_EXERCISES: dict[str, Judge] = {

@@ -12,7 +12,7 @@ from typing import Any
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.parts import PARTS
 from cardlib.checks.wording import phrases
-from cardlib.harness.faults import Fault
+from cardlib.harness.findings import Fault
 from cardlib.harness.guard import Guard
 from cardlib.harness.report import Report
 from cardlib.harness.rubric import Part, Rubric
@@ -96,8 +96,7 @@ class Course:
     def _doubts(self, source: str, namespace: dict[str, Any], report: Report) -> Iterator[str]:
         is_ours = False
         with suppress(ValueError):
-            theirs = Course.carried_by(source)
-            is_ours = theirs._essence == self._essence
+            is_ours = Course.carried_by(source)._essence == self._essence
         if not is_ours:
             yield "It was made for another course, or another version of this one."
         lost = [result for result in report.results if not result.passed]
@@ -134,11 +133,8 @@ def _text(settings: dict[str, Any], key: str) -> str:
 
 def _marks(table: dict[str, Any]) -> dict[str, float]:
     for name, marks in table.items():
-        if (
-            type(marks) not in (int, float)
-            or not 0 <= marks <= MOST_MARKS
-            or round(marks, 2) != marks
-        ):
+        is_in_range = type(marks) in (int, float) and 0 <= marks <= MOST_MARKS
+        if not is_in_range or round(marks, 2) != marks:
             raise ValueError(
                 f"the marks of {name!r} must be a number from 0 to {MOST_MARKS:,}, with two "
                 f"decimals at most, not {marks!r}"

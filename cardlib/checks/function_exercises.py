@@ -7,24 +7,26 @@ from functools import partial
 from itertools import chain, pairwise, zip_longest
 from typing import Any
 
-from cardlib.checks.card_bench import CardBench, faces, lesson_cards
+from cardlib.checks.card_bench import CardBench, lesson_cards
 from cardlib.checks.step5_print import tokens
-from cardlib.deck import FRESH_ORDER, CardClass, CardSuitType, CardType, suit_name, value_name
-from cardlib.hands import PLAYERS, first_player, sort_cards
+from cardlib.deck import FRESH_ORDER, CardClass, CardSuitType, CardType, value_name
+from cardlib.hands import first_player, sort_cards
 from cardlib.harness.bench import WrongRules, established
 from cardlib.harness.evidence import excerpt
-from cardlib.harness.faults import Fault, NotStarted
+from cardlib.harness.findings import Fault, NotStarted
 from cardlib.harness.markup import code
 from cardlib.harness.origin import has_node
 from cardlib.harness.rubric import Judge
-from cardlib.learner.any_card import identify
-from cardlib.learner.any_deck import stored
+from cardlib.learner.any_card import faces, identify
+from cardlib.learner.any_deck import in_turn, stored
+from cardlib.rules import HANDOUT
 from cardlib.steps import seeded_hands
 from cardlib.views import deal_frame
 
 _TABLE = seeded_hands(7)
 _HANDS = [(hand,) for hand in (_TABLE[0][:3], *_TABLE, list(FRESH_ORDER[:13]))]
 _FIVE = list(FRESH_ORDER[:5])
+_FROM_0 = "It counts the players from 0."
 FUNCTION_EXERCISES: dict[str, Judge] = {}
 
 
@@ -38,8 +40,8 @@ def _exercise(
 
         def judge(bench: CardBench) -> None:
             def read(result: object, *_: object) -> object:
-                if (call := bench.guard.latest).changed:
-                    raise Fault(f"`{name}` changed the list that it was given.", call=call)
+                if bench.guard.latest.changed:
+                    raise bench.fault(f"`{name}` changed the list that it was given.")
                 return result
 
             bench.compare(name, inputs, right, wrong, read)
@@ -90,28 +92,21 @@ def build_suit(suit: CardSuitType) -> list[CardType]:
     return _suit(suit)
 
 
-@_exercise(
-    [(_FIVE, 3), (_FIVE, 5), (_FIVE, 1)], {"It ignores `count`.": lambda cards, _: cards[-1]}
-)
+@_exercise([(_FIVE, n) for n in (3, 5, 1)], {"It ignores `count`.": lambda cards, _: cards[-1]})
 def peek(cards: list[CardType], count: int) -> CardType:
     return cards[count - 1]
 
 
 @_judged
 def swap(bench: CardBench) -> None:
-    def moved(cards: list[CardType], sources: dict[int, int]) -> list[CardType]:
+    def swapped(cards: list[CardType], i: int, j: int, fills: str = "ij") -> list[CardType]:
+        sources = {i: j if "i" in fills else i, j: i if "j" in fills else j}
         return [cards[sources.get(slot, slot)] for slot in range(len(cards))]
-
-    def copied(cards: list[CardType], i: int, j: int, forwards: bool) -> list[CardType]:
-        return moved(cards, {i: j} if forwards else {j: i})
-
-    def swapped(cards: list[CardType], i: int, j: int) -> list[CardType]:
-        return moved(cards, {i: j, j: i})
 
     wrong: WrongRules = {
         "The list that it is given never changes.": lambda cards, *_: cards,
-        "Slot `j` never gets the card from slot `i`.": partial(copied, forwards=True),
-        "Slot `i` never gets the card from slot `j`.": partial(copied, forwards=False),
+        "Slot `j` never gets the card from slot `i`.": partial(swapped, fills="i"),
+        "Slot `i` never gets the card from slot `j`.": partial(swapped, fills="j"),
     }
     inputs = [(_FIVE[:3], 0, 2), (_FIVE, 3, 1), (_FIVE, 2, 2)]
     bench.compare("swap", inputs, swapped, wrong, read=lambda _, cards, *__: cards)
@@ -128,9 +123,7 @@ def count_unmoved(before: list[CardType], after: list[CardType]) -> int:
     return sum(old == new for old, new in zip(before, after, strict=True))
 
 
-@_exercise(
-    [(turn,) for turn in range(52)], {"It counts the players from 0.": lambda turn: turn % 4}
-)
+@_exercise([(turn,) for turn in range(52)], {_FROM_0: lambda turn: turn % 4})
 def player_for(turn: int) -> int:
     return turn % 4 + 1
 
@@ -159,7 +152,7 @@ def sort_by_points(hand: list[CardType]) -> list[CardType]:
 
 @_exercise(
     [(_TABLE, card) for card in FRESH_ORDER],
-    {"It counts the players from 0.": lambda hands, card: [card in h for h in hands].index(True)},
+    {_FROM_0: lambda hands, card: [card in h for h in hands].index(True)},
 )
 def holder(hands: list[list[CardType]], card: CardType) -> int:
     return [card in hand for hand in hands].index(True) + 1
@@ -215,11 +208,6 @@ def heart_points(bench: CardBench) -> None:
     )
 
 
-def _lines(hand: Iterable[CardType]) -> list[str]:
-    rows = [(suit_name(card.suit), value_name(card.value), card.points) for card in hand]
-    return ["{:<9}{:<7}{:>6}".format(*row) for row in [("Suit", "Value", "Points"), *rows]]
-
-
 def _compare_printing(
     bench: CardBench, name: str, inputs: Any, right: Callable[..., list[str]], wrong: WrongRules
 ) -> list[str]:
@@ -247,25 +235,27 @@ def _compare_printing(
 
 @_judged
 def show(bench: CardBench) -> None:
-    wrong = {"It prints the heading alone.": lambda _: _lines([])}
-    printed = _compare_printing(bench, "show", _HANDS[:5], _lines, wrong)
+    wrong = {"It prints the heading alone.": lambda _: HANDOUT.columns([])}
+    printed = _compare_printing(bench, "show", _HANDS[:5], HANDOUT.columns, wrong)
     if len({len(line.rstrip()) for line in printed}) > 1:
-        raise Fault("The words are right, but the points do not line up.", call=bench.guard.latest)
+        raise bench.fault("The words are right, but the points do not line up.")
 
 
 @_judged
 def main(bench: CardBench) -> None:
     def lines(deck: CardClass, order: Any = sort_cards, start: int = 1) -> list[str]:
         """What it should have printed, going by the order that it left this deck in."""
-        hands = [stored(deck)[::-1][seat::PLAYERS] for seat in range(PLAYERS)]
-        found = [[f"Player {n}", *_lines(order(hand))] for n, hand in enumerate(hands, start)]
+        hands = in_turn(stored(deck)[::-1])
+        found = [
+            [f"Player {n}", *HANDOUT.columns(order(hand))] for n, hand in enumerate(hands, start)
+        ]
         return [*chain(*found), f"Player {first_player(hands)} leads"]
 
     wrong = {
         "It does not sort the hands.": lambda deck: lines(deck, faces),
-        "It counts the players from 0.": lambda deck: lines(deck, start=0),
+        _FROM_0: lambda deck: lines(deck, start=0),
     }
     decks = [CardClass() for _ in range(6)]
     _compare_printing(bench, "main", [[deck] for deck in decks], lines, wrong)
     if stored(decks[-1]) == list(FRESH_ORDER):
-        raise Fault("`main` did not shuffle the deck.", call=bench.guard.latest)
+        raise bench.fault("`main` did not shuffle the deck.")

@@ -44,7 +44,7 @@ def hand_out(folder: Path, course: Course) -> tuple[list[str], list[str]]:
 
 def fill_in(cells: list[Cell], course: Course, keep_comments: bool) -> None:
     """Write the course's marks and rules into the assignment's cells."""
-    checks = [_grade_id(cell).removeprefix("check_") for cell in cells if _is_a_check(cell)]
+    checks = list(filter(None, map(_part_checked, cells)))
     texts = passages(course.rules) | _course_passages(course, checks)
 
     def filled(found: re.Match[str]) -> str:
@@ -53,8 +53,8 @@ def fill_in(cells: list[Cell], course: Course, keep_comments: bool) -> None:
 
     for cell in cells:
         cell["source"] = _PASSAGE.sub(filled, "".join(cell["source"]))
-        if _is_a_check(cell):
-            cell["metadata"]["nbgrader"]["points"] = course.marks[_grade_id(cell)[len("check_") :]]
+        if part := _part_checked(cell):
+            cell["metadata"]["nbgrader"]["points"] = course.marks[part]
 
 
 def _adapted(cells: list[Cell], course: Course) -> list[Cell]:
@@ -64,8 +64,8 @@ def _adapted(cells: list[Cell], course: Course) -> list[Cell]:
     needed = set(course.rubric.in_order(kept)) - set(_ROUTINES)
 
     def stays(cell: Cell) -> bool:
-        if _is_a_check(cell):
-            return _grade_id(cell).removeprefix("check_") in kept
+        if part := _part_checked(cell):
+            return part in kept
         tags = [tag[len("for-") :] for tag in cell["metadata"].get("tags", []) if tag[:4] == "for-"]
         return not tags or bool(set(tags) & (kept | needed))
 
@@ -74,26 +74,26 @@ def _adapted(cells: list[Cell], course: Course) -> list[Cell]:
     for cell in cells:
         cell["source"] = re.sub(r"(?m)^### \d+\.", lambda _: f"### {next(steps)}.", cell["source"])
         if _grade_id(cell) == "setup" and course.settings:
-            settings = "".join(
-                f"    {key!r}: {value!r},\n" for key, value in course.settings.items()
-            )
-            cell["source"] += (
-                "\n\n# The checks read your course's rules here. Leave this as it is.\n"
-            )
-            cell["source"] += f"{COURSE_VARIABLE} = {{\n{settings}}}"
-            for name in (PARTS[part].defines[0] for part in supplied):
-                cell["source"] += f"\n# Your course gives you {name}, to use in main.\n"
-                cell["source"] += f"{name} = cardlib.checks.given({name!r}, {COURSE_VARIABLE})"
+            cell["source"] += _course_code(course, supplied)
         cell["metadata"].get("nbgrader", {}).pop("checksum", None)
         cell["source"] = cell["source"].splitlines(keepends=True)
     return cells
 
 
+def _course_code(course: Course, supplied: list[str]) -> str:
+    lines = ["\n\n# The checks read your course's rules here. Leave this as it is."]
+    settings = [f"    {key!r}: {value!r}," for key, value in course.settings.items()]
+    lines += [f"{COURSE_VARIABLE} = {{", *settings, "}"]
+    for name in (PARTS[part].defines[0] for part in supplied):
+        lines.append(f"# Your course gives you {name}, to use in main.")
+        lines.append(f"{name} = cardlib.checks.given({name!r}, {COURSE_VARIABLE})")
+    return "\n".join(lines)
+
+
 def _course_passages(course: Course, checks: list[str]) -> dict[str, str]:
-    rows = [f"| {PARTS[name].title} | {tidy(course.marks[name])} |" for name in checks]
-    rows += [
-        f"| {_as_text(name)} (marked by hand) | {tidy(n)} |" for name, n in course.by_hand.items()
-    ]
+    parts = [(PARTS[name].title, course.marks[name]) for name in checks]
+    parts += [(f"{_as_text(name)} (marked by hand)", n) for name, n in course.by_hand.items()]
+    rows = [f"| {title} | {tidy(marks)} |" for title, marks in parts]
     total = f"| **Total** | **{course.rubric.max_score}** |"
     heading = f"# {_as_text(course.title) or 'Assignment: get the table ready'}"
     if course.due:
@@ -121,8 +121,9 @@ def _grade_id(cell: Cell) -> str:
     return str(cell["metadata"].get("nbgrader", {}).get("grade_id", ""))
 
 
-def _is_a_check(cell: Cell) -> bool:
-    return _grade_id(cell).startswith("check_")
+def _part_checked(cell: Cell) -> str:
+    kind, _, part = _grade_id(cell).partition("_")
+    return part if kind == "check" else ""
 
 
 def _as_text(text: str) -> str:

@@ -15,56 +15,63 @@ from functools import partial, partialmethod, wraps
 from operator import attrgetter
 from typing import Any
 
-from cardlib.checks.card_bench import CardBench, faces
+import cardlib
+from cardlib.checks.card_bench import CardBench
 from cardlib.deck import DECK_SIZE, CardSuitType, CardType
-from cardlib.hands import PLAYERS
 from cardlib.harness.crashes import learner_frames
-from cardlib.harness.faults import Advice, Fault, NotStarted, Runaway
-from cardlib.harness.origin import is_from_the_kit
-from cardlib.learner.any_card import (
-    POINTS_NAME,
-    SUITS,
-    VALUE_NAME,
-    field_names,
-    fields_of,
-    identify,
-    points_name,
-    points_of,
-)
-from cardlib.learner.any_deck import (
-    as_hands,
-    list_name,
-    spellings,
-    stored,
-    stored_faces,
-    written_name,
-)
-from cardlib.learner.faults import NotACard
-from cardlib.rules import Rules
+from cardlib.harness.findings import Advice, Fault, NotStarted, Runaway
+from cardlib.harness.origin import is_from_the_kit, names_used
+from cardlib.harness.rubric import Judge, Part, part
+from cardlib.learner import any_card, any_deck
+from cardlib.learner.any_card import POINTS_NAME, SUITS, VALUE_NAME, NotACard, fields_of, identify
+from cardlib.learner.any_deck import list_name, spellings, stored
+from cardlib.rules import HANDOUT, Rules
 
 
 def mend_cards(bench: CardBench, fault: Fault) -> str:
     if "CardSuitType" in fault.culprits:
-        bench.substitute("CardSuitType", _suit_enum(bench.lookup("CardSuitType")))
+        mend_suits(bench, fault)
     if "CardType" in fault.culprits:
         card_class = _class_to_mend(bench, "CardType")
         _go_on_past_errors(card_class, fault, _store_suit_and_value)
-        _set_methods(card_class, __getattr__=_field_by_another_name, __repr__=_card_name)
-    if fault.culprits & {"CardType", "=="}:
-        _set_methods(bench.lookup("CardType"), __eq__=_is_the_same_card, __hash__=_card_hash)
-    if "fields" in fault.culprits:
-        for ours, theirs in zip(("suit", "value"), field_names(bench.cards()[0]), strict=True):
-            if ours != theirs:
-                setattr(bench.lookup("CardType"), ours, property(attrgetter(theirs)))
-    if "order" in fault.culprits:
-        _take_either_order(bench.lookup("CardType"))
-    if isinstance(fault, Advice):
-        return ""
-    if isinstance(fault, NotStarted):
-        return (
-            "Your suits and cards are not there yet. If you have written them, run the cells above."
-        )
-    return "Mend your suits and cards first."
+        card_class.__getattr__ = _field_by_another_name
+        card_class.__repr__ = lambda card: repr(identify(card))
+        mend_equality(bench, fault)
+    if not isinstance(fault, NotStarted):
+        return "Mend your suits and cards first."
+    return "Your suits and cards are not there yet. If you have written them, run the cells above."
+
+
+def mend_suits(bench: CardBench, _: Fault) -> None:
+    """Four distinct suits. They have the task's names, and any of the student's spellings too."""
+    own = bench.lookup("CardSuitType")
+    members: dict[str, Any] = dict(own.__members__) if isinstance(own, EnumType) else {}
+    start = min((each.value for each in members.values() if type(each.value) is int), default=1)
+    names = [*CardSuitType.__members__, *(name for name in members if name.upper() in SUITS)]
+    numbers = {name: SUITS[name.upper()].value - 1 + start for name in names}
+    base: Any = IntEnum if members and issubclass(own, int) else Enum
+    bench.substitute("CardSuitType", base("CardSuitType", numbers, module=__name__))
+
+
+def mend_equality(bench: CardBench, _: Fault) -> None:
+    card_class = bench.lookup("CardType")
+    card_class.__eq__ = lambda one, two: type(one) is type(two) and identify(one) == identify(two)
+    card_class.__hash__ = lambda card: hash(identify(card))
+
+
+def mend_field_names(bench: CardBench, _: Fault) -> None:
+    for ours, theirs in zip(("suit", "value"), any_card.field_names(bench.cards()[0]), strict=True):
+        if ours != theirs:
+            setattr(bench.lookup("CardType"), ours, property(attrgetter(theirs)))
+
+
+def mend_argument_order(bench: CardBench, _: Fault) -> None:
+    @wraps(own := bench.lookup("CardType").__init__)
+    def __init__(card: object, *args: object, **keywords: object) -> None:
+        is_suit_first = len(args) > 1 and isinstance(args[0], Enum)
+        own(card, *((args[1], args[0], *args[2:]) if is_suit_first else args), **keywords)
+
+    bench.lookup("CardType").__init__ = __init__
 
 
 def mend_points(bench: CardBench, fault: Fault) -> None:
@@ -78,7 +85,7 @@ def mend_points(bench: CardBench, fault: Fault) -> None:
         _go_on_past_errors(card_class, fault, _store_suit_and_value)
     name = "points"
     with suppress(Fault, NotACard):
-        name = points_name(bench.cards()[0]) or name
+        name = any_card.points_name(bench.cards()[0]) or name
     if inspect.isfunction(getattr(card_class, name, None)) and not isinstance(fault, Advice):
         setattr(card_class, name, lambda card, *_: right(card))
     else:
@@ -109,11 +116,10 @@ def mend_deck(bench: CardBench, fault: Fault) -> str:
         return None
 
     # The shuffle may gather the cards with the constructor's own faulty helper.
-    for name in _names_used(deck_class, "__init__") & _names_used(deck_class, "shuffle_card"):
-        if (
-            inspect.isfunction(helper := vars(deck_class).get(name))
-            and helper.__code__.co_argcount == 1
-        ):
+    own = vars(deck_class)
+    shuffles = [names_used(own.get(spelling)) for spelling in spellings("shuffle_card")]
+    for name in names_used(own.get("__init__")) & set().union(*shuffles):
+        if inspect.isfunction(helper := own.get(name)) and helper.__code__.co_argcount == 1:
             setattr(deck_class, name, partialmethod(rebuild, helper))
     _go_on_past_errors(deck_class, fault, refill)
     bench.new_deck()
@@ -122,11 +128,12 @@ def mend_deck(bench: CardBench, fault: Fault) -> str:
 
 def mend_deal_card(bench: CardBench, _: Fault) -> None:
     deck_class, cards = bench.lookup("CardClass"), bench.cards()
-    if not stored_faces(bench.new_deck()):  # it keeps its cards in a form of its own
+    if not any_deck.stored_faces(bench.new_deck()):  # it keeps its cards in a form of its own
         _go_on_past_errors(deck_class, None, lambda deck, *_, **__: vars(deck).update(_=cards[:]))
-    _set_methods(deck_class, deal_card=_deal_card, get_size=_get_size, is_empty=_is_empty)
+    _set_methods(deck_class, deal_card=_deal_card, is_empty=lambda deck: not stored(deck))
+    _set_methods(deck_class, get_size=lambda deck: len(stored(deck)))
     if hasattr(deck_class, "__len__"):
-        _set_methods(deck_class, __len__=_get_size)
+        deck_class.__len__ = deck_class.get_size
 
 
 def mend_shuffle(bench: CardBench, _: Fault) -> None:
@@ -137,11 +144,17 @@ def mend_shuffle(bench: CardBench, _: Fault) -> None:
     _set_methods(bench.lookup("CardClass"), shuffle_card=shuffle_card)
 
 
-def routine(function: Callable[..., Any]) -> Callable[[CardBench, Fault], None]:
-    """The stand-in that puts one of the four functions below in the place of the student's."""
-    return lambda bench, _: bench.substitute(
-        function.__name__, partial(function, rules=bench.rules)
-    )
+def routine(
+    title: str, marks: float, ours: Any, needs: list[str], also: Iterable[Any] = ()
+) -> Callable[[Judge], Part]:
+    """Declare a part whose stand-in is one of the four functions below. `also` has more answers."""
+
+    def stand_in(bench: CardBench, _: Fault) -> None:
+        bench.substitute(name, partial(ours, rules=bench.rules))
+
+    name = ours.__name__
+    answers = [ours, getattr(cardlib, name), *also]
+    return part(title, marks, needs=needs, defines=[name], answers=answers, stand_in=stand_in)
 
 
 def given(name: str, course: dict[str, Any]) -> Callable[..., Any]:
@@ -151,16 +164,12 @@ def given(name: str, course: dict[str, Any]) -> Callable[..., Any]:
     return partial(function, rules=Rules.read(course.get("rules", {})))
 
 
-_HANDOUT = Rules()
-
-
 def deal_hands(deck: Any, *_: object, **__: object) -> list[list[Any]]:
-    deal = getattr(deck, written_name(type(deck), "deal_card"))
-    cards = [deal() for _ in range(DECK_SIZE)]
-    return [cards[seat::PLAYERS] for seat in range(PLAYERS)]
+    deal = getattr(deck, any_deck.written_name(type(deck), "deal_card"))
+    return any_deck.in_turn([deal() for _ in range(DECK_SIZE)])
 
 
-def sort_cards(hand: Iterable[Any], *_: object, rules: Rules = _HANDOUT, **__: object) -> list[Any]:
+def sort_cards(hand: Iterable[Any], *_: object, rules: Rules = HANDOUT, **__: object) -> list[Any]:
     """Sort in place and return the result too, since a caller may count on either."""
     cards = hand if isinstance(hand, list) else list(hand)
     cards[:] = rules.sort(cards)
@@ -169,11 +178,11 @@ def sort_cards(hand: Iterable[Any], *_: object, rules: Rules = _HANDOUT, **__: o
 
 def print_cards(hand: Iterable[Any], *_: object, **__: object) -> None:
     for card in hand:
-        print(f"{identify(card)!s:<18}{points_of(card):>4}")
+        print(f"{identify(card)!s:<18}{any_card.points_of(card):>4}")
 
 
-def first_player(hands: Any, *_: object, rules: Rules = _HANDOUT, **__: object) -> int:
-    return [rules.lead in faces(hand) for hand in as_hands(hands) or hands].index(True) + 1
+def first_player(hands: Any, *_: object, rules: Rules = HANDOUT, **__: object) -> int:
+    return any_deck.holder(hands, [rules.lead])
 
 
 def _class_to_mend(bench: CardBench, name: str) -> Any:
@@ -187,7 +196,7 @@ def _class_to_mend(bench: CardBench, name: str) -> Any:
 
 def _set_methods(owner: type, **methods: object) -> None:
     for name, method in methods.items():
-        for spelling in (name,) if name.startswith("__") else spellings(name):
+        for spelling in spellings(name):
             setattr(owner, spelling, method)
 
 
@@ -205,17 +214,6 @@ def _go_on_past_errors(owner: Any, fault: Fault | None, finish: Callable[..., No
     owner.__init__ = wraps(own)(__init__) if is_about_points else __init__
 
 
-def _take_either_order(card_class: Any) -> None:
-    own = card_class.__init__
-
-    @wraps(own)
-    def __init__(card: object, *args: object, **keywords: object) -> None:
-        is_suit_first = len(args) > 1 and isinstance(args[0], Enum)
-        own(card, *((args[1], args[0], *args[2:]) if is_suit_first else args), **keywords)
-
-    card_class.__init__ = __init__
-
-
 def _store_suit_and_value(card: object, *args: object, **keywords: object) -> None:
     suit, value, *_ = *args, *keywords.values(), None, None
     if isinstance(value, Enum) and not isinstance(suit, Enum):
@@ -231,30 +229,6 @@ def _field_by_another_name(card: Any, name: str) -> Any:
     raise AttributeError(f"'CardType' object has no attribute {name!r}")
 
 
-def _card_name(card: object) -> str:
-    return repr(identify(card))
-
-
-def _is_the_same_card(card: object, other: object) -> bool:
-    return type(other) is type(card) and identify(card) == identify(other)
-
-
-def _card_hash(card: object) -> int:
-    return hash(identify(card))
-
-
-def _suit_enum(own: Any) -> Any:
-    """Four distinct suits. They have the task's names, and any of the student's spellings too."""
-    members: dict[str, Any] = dict(own.__members__) if isinstance(own, EnumType) else {}
-    start = min((each.value for each in members.values() if type(each.value) is int), default=1)
-    numbers = {suit.name: suit.value - 1 + start for suit in CardSuitType}
-    numbers |= {
-        name: numbers[SUITS[name.upper()].name] for name in members if name.upper() in SUITS
-    }
-    base: Any = IntEnum if members and issubclass(own, int) else Enum
-    return base("CardSuitType", numbers, module=__name__)
-
-
 def _points(rules: Rules, *arguments: Any) -> int:
     """The right points, given a card or else a suit and a value."""
     suits = [each for each in arguments if isinstance(each, Enum)]
@@ -264,13 +238,6 @@ def _points(rules: Rules, *arguments: Any) -> int:
         value = next(each for each in arguments if type(each) is int)
         return rules.points[CardType(SUITS[suits[0].name.upper()], value)]
     return 0
-
-
-def _names_used(owner: type, method: str) -> set[str]:
-    codes = (
-        getattr(vars(owner).get(key), "__code__", None) for key in (method, *spellings(method))
-    )
-    return {name for code in codes if code for name in code.co_names}
 
 
 def _guessed_attributes(deck_class: type) -> dict[str, Any]:
@@ -298,11 +265,3 @@ def _deal_card(deck: object) -> Any:
         if type(number) is int and number == len(cards) + 1:
             setattr(deck, field, len(cards))
     return top
-
-
-def _get_size(deck: object) -> int:
-    return len(stored(deck))
-
-
-def _is_empty(deck: object) -> bool:
-    return not stored(deck)

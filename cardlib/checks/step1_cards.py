@@ -13,21 +13,17 @@ from cardlib.checks.card_bench import CardBench
 from cardlib.deck import DECK_SIZE, CardSuitType, CardType, _points_for
 from cardlib.harness.bench import Case, established
 from cardlib.harness.crashes import is_deliberate, learner_frames
-from cardlib.harness.faults import Blocked, Borrowed, Crash, Fault, Hazard, NotStarted
+from cardlib.harness.findings import Blocked, Borrowed, Crash, Fault, Hazard, NotStarted
 from cardlib.harness.origin import is_stub
 from cardlib.harness.rubric import part
-from cardlib.learner.any_card import (
-    POINTS_NAME,
-    SUITS,
-    VALUE_NAME,
-    field_names,
-    identify,
-    points_name,
-    points_of,
-    suit_members,
-)
+from cardlib.learner import any_card
+from cardlib.learner.any_card import SUITS, identify, identify_all, points_of
 from cardlib.learner.any_deck import no_method, stored
-from cardlib.learner.faults import NotACard
+
+_WRONG_POINTS = {
+    "No card scores anything.": lambda _: 0,
+    "These are the points of the lessons' game, and not of this assignment's.": points_of,
+}
 
 
 @part("Suits and cards", 6, defines=["CardSuitType", "CardType"], stand_in=standins.mend_cards)
@@ -77,11 +73,8 @@ def _judge_card_class(bench: CardBench, card_class: Any) -> None:
         _expect_a_constructor(card_class)
         for face, (_, card, call) in bench.built_cards().items():
             made = f"`CardType({face.suit.name}, {face.value})` made"
-            try:
-                if identify(card) != face:
-                    raise Fault(f"{made} the {identify(card)}.", call=call)
-            except NotACard as what:
-                raise Fault(f"{made} {what}.", call=call) from None
+            if identify_all([card], made, call) != [face]:
+                raise Fault(f"{made} the {identify(card)}.", call=call)
     except Fault as fault:
         # The deck may make good cards in a way of its own.
         if not _is_about_points(fault) and len(bench.deck_cards()) < DECK_SIZE:
@@ -102,41 +95,42 @@ def _is_about_points(fault: Fault) -> bool:
     if not isinstance(fault, Crash) or not error or is_deliberate(error):
         return False
     lines = [f"{frame.name} {frame.line}" for frame in learner_frames(error)]
-    for frame, _ in traceback.walk_tb(error.__traceback__ if lines else None):
-        with suppress(NotACard):
-            if frame.f_code.co_name.endswith("init__") and identify(frame.f_locals.get("self")):
-                return True
-    return bool(lines and POINTS_NAME.search(lines[-1]))
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    made = [frame.f_locals.get("self") for frame in frames if "init__" in frame.f_code.co_name]
+    has_a_card = any(any_card.faces_if_cards([thing]) for thing in made)
+    return bool(lines and (has_a_card or any_card.POINTS_NAME.search(lines[-1])))
 
 
 def _hazards(bench: CardBench) -> Iterator[Hazard]:
     """What is allowed here, but can trip up the student's later code."""
-    for suit, member in suit_members(bench.lookup("CardSuitType")).items():
+    for suit, member in any_card.suit_members(bench.lookup("CardSuitType")).items():
         if suit.name not in type(member).__members__:
             said = f"Your enum says `{member.name}`, where the task says `{suit.name}`."
-            yield Hazard(said, "All your code must spell it the same way.", "CardSuitType")
+            yield Hazard(said, "All your code must spell it the same way.", standins.mend_suits)
             break
         if isinstance(member.value, tuple) and len(member.value) == 1:
             said = f"The comma after `{member.name}` makes its value a tuple."
-            yield Hazard(said, "An enum's members need no commas.", "CardSuitType")
+            yield Hazard(said, "An enum's members need no commas.", standins.mend_suits)
             break
     with suppress(Fault):
         first, *_, last = bench.cards()
         if bench.call("==", eq, first, last) is True:
             said = "Your 2 of Diamonds equals your Ace of Spades, so `==` and `in` go wrong."
             cause = "`@dataclass` compares the fields listed, and you list none: delete that line."
-            yield Hazard(
-                said, cause if getattr(first, "__dataclass_fields__", 0) == {} else "", "=="
-            )
+            is_bare = getattr(first, "__dataclass_fields__", None) == {}
+            yield Hazard(said, cause if is_bare else "", standins.mend_equality)
         elif inspect.getattr_static(first, "__eq__") is vars(object)["__eq__"]:
             said = "Cards of an ordinary class are equal only if they are the very same object."
-            yield Hazard(said, "Compare the suit and the value, or use a dataclass.", "==", True)
-        if (names := field_names(first)) != ("suit", "value"):
+            cause = "Compare the suit and the value, or use a dataclass."
+            yield Hazard(said, cause, standins.mend_equality, is_quiet=True)
+        if (names := any_card.field_names(first)) != ("suit", "value"):
             said = f"Your card's fields are `{names[0]}` and `{names[1]}`."
-            yield Hazard(said, "The task calls them `suit` and `value`.", "fields", True)
-    if VALUE_NAME.search(next(iter(inspect.signature(bench.lookup("CardType")).parameters), "")):
+            cause = "The task calls them `suit` and `value`."
+            yield Hazard(said, cause, standins.mend_field_names, is_quiet=True)
+    if any_card.takes_the_value_first(bench.lookup("CardType")):
         said = "Your `CardType` takes the value first."
-        yield Hazard(said, "The task has `CardType(suit, value)`.", "order", True)
+        cause = "The task has `CardType(suit, value)`."
+        yield Hazard(said, cause, standins.mend_argument_order, is_quiet=True)
 
 
 @part("Points", 7, needs=["cards"], answers=[_points_for], stand_in=standins.mend_points)
@@ -157,18 +151,9 @@ def points(bench: CardBench) -> None:
         [face], claim, call = misses[0]
         others = ", ".join(f"the {case.arguments[0]} scores {case.outcome}" for case in misses[1:3])
         more = f", and {len(misses) - 3} more are wrong" if len(misses) > 3 else ""
-        wrong = {
-            "No card scores anything.": lambda _: 0,
-            "These are the points of the lessons' game, and not of this assignment's.": (
-                lambda card: card.points
-            ),
-        }
-        raise Fault(
-            f"Your {face} scores {claim}; it should score {right[face]}. "
-            + (f"Also, {others}{more}." if others else "The other cards are right."),
-            established(cases, wrong),
-            call=call,
-        )
+        saw = f"Your {face} scores {claim}; it should score {right[face]}. "
+        saw += f"Also, {others}{more}." if others else "The other cards are right."
+        raise Fault(saw, established(cases, _WRONG_POINTS), call=call)
     if inspect.isfunction(getattr(bench.lookup("CardType"), "points", None)):
         cause = "Put `@property` above it, or always write `card.points()`."
         raise Hazard("`points` is a method.", cause, is_quiet=True)
@@ -185,9 +170,8 @@ def _claims(bench: CardBench) -> list[Case]:
         from_the_deck = {face: bench.call("points", points_of, card) for face, card in own.items()}
     if from_the_deck == bench.rules.points:
         return []
-    if not any(
-        map(points_name, own.values() or [case.outcome for case in bench.built_cards().values()])
-    ):
+    cards = own.values() or [case.outcome for case in bench.built_cards().values()]
+    if not any(map(any_card.points_name, cards)):
         raise NotStarted("Your cards have no attribute, property or method called `points`.")
     built: dict[CardType, Case] = {}
     try:
@@ -196,19 +180,13 @@ def _claims(bench: CardBench) -> list[Case]:
         if not from_the_deck:
             raise
     scores_itself = any(case.outcome for case in built.values())
-    if (
-        not from_the_deck
-        and not scores_itself
-        and len(inspect.signature(card_class).parameters) != 2
-    ):
+    if not (from_the_deck or scores_itself or len(inspect.signature(card_class).parameters) == 2):
         raise _why_no_deck(bench)
-    claims = {face: case.outcome for face, case in built.items() if scores_itself} | from_the_deck
-    return [
-        built[face]
-        if face in built and built[face].outcome == claim
-        else Case([face], claim, making_the_deck)
-        for face, claim in (claims or dict.fromkeys(built, 0)).items()
-    ]
+    cases = dict(built) if scores_itself or not from_the_deck else {}
+    for face, claim in from_the_deck.items():
+        agrees = face in built and built[face].outcome == claim
+        cases[face] = built[face] if agrees else Case([face], claim, making_the_deck)
+    return list(cases.values())
 
 
 def _why_no_deck(bench: CardBench) -> Fault:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from cardlib.checks.card_bench import CardBench
-from cardlib.harness.faults import Fault, NotStarted
+from cardlib.harness.findings import Fault, NotStarted
 from cardlib.harness.origin import is_stub
 from cardlib.harness.rubric import part
 from cardlib.learner.any_deck import METHODS, spellings

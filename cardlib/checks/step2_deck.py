@@ -7,34 +7,27 @@ from typing import Any
 from cardlib.checks import standins
 from cardlib.checks.card_bench import CardBench
 from cardlib.deck import DECK_SIZE, CardClass, CardType
-from cardlib.harness.bench import RETURNS_NONE, Case, established
+from cardlib.harness.bench import Case, WrongRules, established
 from cardlib.harness.calls import Call, describe, same
-from cardlib.harness.faults import Advice, Borrowed, Crash, Fault
+from cardlib.harness.findings import Advice, Borrowed, Crash, Fault
 from cardlib.harness.rubric import part
-from cardlib.learner.any_card import difference, suit_of
-from cardlib.learner.any_deck import (
-    METHODS,
-    deal_all,
-    identify_all,
-    list_name,
-    stored,
-    stored_faces,
-    use,
-    written_name,
-)
+from cardlib.learner.any_card import difference, identify_all, suit_of
+from cardlib.learner.any_deck import deal_all, list_name, stored, stored_faces, written_name
 
-# Each rule takes the number of cards that are left.
-_WRONG_SIZES = {
-    **RETURNS_NONE,
-    "It says 52 however many cards have been dealt.": lambda _: DECK_SIZE,
-    "It is always 1 too low.": lambda left: left - 1,
-    "It is always 1 too high.": lambda left: left + 1,
+# In the order that they are called. Each rule takes the number of cards that are left.
+_WRONG: dict[str, WrongRules] = {
+    "get_size": {
+        "It says 52 however many cards have been dealt.": lambda _: DECK_SIZE,
+        "It is always 1 too low.": lambda left: left - 1,
+        "It is always 1 too high.": lambda left: left + 1,
+    },
+    "is_empty": {
+        "Its answer is always the opposite of the right one.": lambda left: left != 0,
+        "It returns a text, and not `True` or `False`.": lambda left: str(left == 0),
+    },
+    "deal_card": {},
 }
-_WRONG_EMPTIES = {
-    **RETURNS_NONE,
-    "Its answer is always the opposite of the right one.": lambda left: left != 0,
-    "It returns a text, and not `True` or `False`.": lambda left: str(left == 0),
-}
+_SCRIPT = [(left, method) for left in range(DECK_SIZE, -1, -1) for method in _WRONG][:-1]
 
 
 @part(
@@ -83,17 +76,15 @@ def _expect_all_cards(cards: list[Any], call: Call) -> None:
 
 def _expect_a_list_of_its_own(bench: CardBench, first: object) -> None:
     second = bench.new_deck()
-    call, before, name = bench.guard.latest, stored(second), list_name(second) or ""
+    before, name = stored(second), list_name(second) or ""
     cause = ""
     if getattr(first, name, None) is getattr(second, name, ()):
         cause = "The decks share one list: `__init__` does not make a new one each time."
     if len(before) != DECK_SIZE:
-        raise Fault(
-            f"The first deck has 52 cards, but a second has {len(before)}.", cause, call=call
-        )
+        raise bench.fault(f"The first deck has 52 cards, but a second has {len(before)}.", cause)
     for method in ("shuffle_card", "deal_card"):
         with suppress(Fault):
-            use(bench.guard, first, method)
+            bench.use(first, method)
         if list(map(id, stored(second))) != list(map(id, before)):
             raise Fault(f"We made two decks. `{method}` on one changed the other.", cause)
 
@@ -109,68 +100,59 @@ def deal_card(bench: CardBench) -> None:
     """`deal_card` returns the top card and lowers the count. `get_size` returns the count, and
     `is_empty` says whether it is 0.
     """
-    for method in METHODS[1:]:
+    for method in ("deal_card", "get_size", "is_empty"):
         written_name(bench.find("CardClass"), method)
     first, other = bench.new_deck(), bench.new_deck()
     are_alike = bool(faces := stored_faces(first)) and faces == stored_faces(other)
     dealt = _deal_out(bench, first)
-    if not same(use(bench.guard, other, "get_size"), DECK_SIZE):
+    if not same(bench.use(other, "get_size"), DECK_SIZE):
         raise Fault("Dealing from one deck changed the size of another.")
     if _deal_out(bench, other) != dealt and are_alike:
         raise Fault("Two decks in the same order dealt their cards in different orders.")
     with suppress(Crash):
-        if bench.sound("deck") and hasattr(use(bench.guard, first, "deal_card"), "suit"):
-            raise Advice(
-                "An empty deck dealt a 53rd card. That costs no marks, but can hide a bug."
-            )
+        if bench.sound("deck") and hasattr(bench.use(first, "deal_card"), "suit"):
+            saw = "An empty deck dealt a 53rd card. That costs no marks, but can hide a bug."
+            raise Advice(saw)
 
 
 def _deal_out(bench: CardBench, deck: object) -> list[CardType]:
     """Deal 52 cards, and ask for the size and the emptiness each time."""
-    seen: dict[str, list[Case]] = {"get_size": [], "is_empty": [], "deal_card": []}
-    try:
-        for left in range(DECK_SIZE, -1, -1):
-            for method in list(seen)[: None if left else 2]:
-                outcome = use(bench.guard, deck, method)
-                seen[method].append(Case([left], outcome, bench.guard.latest))
-    except Crash as crash:
-        _judge_answers(seen)  # a wrong answer before the crash comes first
-        crash.saw = f"{_when(left)}, {crash.saw}"
-        raise
-    return _judge_answers(seen)
+    answers = []
+    for left, method in _SCRIPT:
+        try:
+            answers.append(Case([left], bench.use(deck, method), bench.guard.latest))
+        except Crash as crash:
+            _judge_answers(answers)  # a wrong answer before the crash comes first
+            crash.saw = f"{_when(left)}, {crash.saw}"
+            raise
+    return _judge_answers(answers)
 
 
-def _judge_answers(seen: dict[str, list[Case]]) -> list[CardType]:
-    dealt: list[CardType] = []
-    for turn, left in enumerate(range(DECK_SIZE, -1, -1)):
-        since = seen["deal_card"][turn - 1].call if 0 < turn <= len(seen["deal_card"]) else None
-
-        def fault(saw: str, wrong: Any, case: Case, since: Call | None = since) -> Fault:
-            cases = next(cases for cases in seen.values() if any(case is each for each in cases))
-            cause = established(cases, wrong) if len(cases) > 2 else ""
-            return Fault(f"{_when(*case.arguments)}, {saw}.", cause, call=case.call, since=since)
-
-        for case in seen["get_size"][turn : turn + 1]:
-            if not same(case.outcome, left):
-                saw = f"`get_size` returned {describe(case.outcome)}, not {left}"
-                raise fault(saw, _WRONG_SIZES, case)
-        for case in seen["is_empty"][turn : turn + 1]:
-            if isinstance(case.outcome, Sized) or bool(case.outcome) != (left == 0):
-                saw = f"`is_empty` returned {describe(case.outcome)}, not `{left == 0}`"
-                raise fault(saw, _WRONG_EMPTIES, case)
-        for case in seen["deal_card"][turn : turn + 1]:
-            if case.outcome is None:
-                raise fault("`deal_card` returned `None`", RETURNS_NONE, case)
-            [face] = identify_all([case.outcome], f"{_when(left)}, `deal_card` returned", case.call)
-            if face in dealt:
-                raise fault(f"`deal_card` returned the {face} again", {}, case)
-            dealt.append(face)
-    return dealt
+def _judge_answers(answers: list[Case]) -> list[CardType]:
+    dealt: dict[CardType, Call] = {}
+    for turn, (_, outcome, call) in enumerate(answers):
+        left, method = _SCRIPT[turn]
+        opening = f"{_when(left)}, `{method}` returned"
+        if method == "get_size" and not same(outcome, left):
+            saw = f"{describe(outcome)}, not {left}"
+        elif method == "is_empty" and (isinstance(outcome, Sized) or bool(outcome) != (left == 0)):
+            saw = f"{describe(outcome)}, not `{left == 0}`"
+        elif method != "deal_card":
+            continue
+        elif outcome is None:
+            saw = "`None`"
+        elif (face := identify_all([outcome], opening, call)[0]) in dealt:
+            saw = f"the {face} again"
+        else:
+            dealt[face] = call
+            continue
+        cases = answers[turn % len(_WRONG) :: len(_WRONG)]
+        cause = established(cases, _WRONG[method]) if len(cases) > 2 else ""
+        last_deal = next(reversed(dealt.values()), None)
+        raise Fault(f"{opening} {saw}.", cause, call=call, since=last_deal)
+    return list(dealt)
 
 
 def _when(left: int) -> str:
-    return (
-        "On a new deck"
-        if left == DECK_SIZE
-        else f"After {DECK_SIZE - left} of 52 cards had been dealt"
-    )
+    gone = DECK_SIZE - left
+    return f"After {gone} of 52 cards had been dealt" if gone else "On a new deck"

@@ -7,14 +7,13 @@ from typing import Any
 from cardlib.charts import draw_heatmap
 from cardlib.checks import standins
 from cardlib.checks.card_bench import CardBench
-from cardlib.deck import DECK_SIZE, CardClass, CardType
+from cardlib.deck import DECK_SIZE, CardClass
 from cardlib.fairness import Order, Tally, repeat
 from cardlib.harness.calls import Call, describe, same
-from cardlib.harness.faults import Advice, Blocked, Fault
+from cardlib.harness.findings import Advice, Blocked, Fault
 from cardlib.harness.rubric import part
-from cardlib.learner.any_card import difference, fields_of, identify
-from cardlib.learner.any_deck import deal_all, stored, use, written_name
-from cardlib.learner.faults import NotACard
+from cardlib.learner.any_card import NotACard, difference, faces, faces_if_cards, fields_of
+from cardlib.learner.any_deck import deal_all, stored, written_name
 
 # Enough to show the commonest bias at about twice the score that flags it.
 TRIALS = 1_200
@@ -39,7 +38,7 @@ def shuffle(bench: CardBench) -> None:
     calls: list[Call] = []
 
     def shuffle_once() -> Order:
-        use(bench.guard, deck := bench.new_deck(), "shuffle_card")
+        bench.use(deck := bench.new_deck(), "shuffle_card")
         calls[1:] = [bench.guard.latest]
         cards = _order(bench, deck)
         order = [slots[card] for card in cards if card in slots]
@@ -53,9 +52,8 @@ def shuffle(bench: CardBench) -> None:
         threading.Event().wait(1.05)
         bench.guard.last_seed = None
         if shuffle_once() not in orders:
-            raise Advice(
-                "Shuffles in the same second give the same order, so this shuffle is biased."
-            )
+            saw = "Shuffles in the same second give the same order, so this shuffle is biased."
+            raise Advice(saw)
         outcome = "the same order" if distinct == 1 else f"one of {distinct} orders"
         cause = ""
         if distinct == 1 and (seed := bench.guard.last_seed) is not None:
@@ -63,17 +61,11 @@ def shuffle(bench: CardBench) -> None:
         raise Fault(f"Every new deck that we shuffled came out in {outcome}.", cause, call=calls[0])
     tally = Tally(orders)
     if tally.neighbours_kept > MOST_NEIGHBOURS_KEPT * len(fresh):
-        raise Fault(
-            f"After a shuffle, about {tally.neighbours_kept:.0f} of the 51 pairs of neighbouring "
-            "cards are still together. A real shuffle keeps about 2.",
-            call=calls[0],
-        )
+        saw = f"After a shuffle, about {tally.neighbours_kept:.0f} of the 51 pairs of neighbouring "
+        raise Fault(f"{saw}cards are still together. A real shuffle keeps about 2.", call=calls[0])
     if tally.biased:
-        raise Advice(
-            tally.verdict("Your shuffle"),
-            "You keep the marks. Lesson 06 shows where bias comes from, and how to remove it.",
-            picture=draw_heatmap(tally).html,
-        )
+        cause = "You keep the marks. Lesson 06 shows where bias comes from, and how to remove it."
+        raise Advice(tally.verdict("Your shuffle"), cause, picture=draw_heatmap(tally).html)
 
 
 def _judge_one_deck(bench: CardBench, fresh: list[Hashable]) -> None:
@@ -81,7 +73,7 @@ def _judge_one_deck(bench: CardBench, fresh: list[Hashable]) -> None:
     deck = bench.new_deck()
     fields, start, first, has_moved = fields_of(deck), _labels(stored(deck)), None, False
     for _ in range(5):
-        use(bench.guard, deck, "shuffle_card")
+        bench.use(deck, "shuffle_card")
         call, first = bench.guard.latest, first or bench.guard.latest
         for name, value in fields_of(deck).items():
             if value is None and isinstance(fields.get(name), list):
@@ -91,9 +83,8 @@ def _judge_one_deck(bench: CardBench, fresh: list[Hashable]) -> None:
                 raise _changed_cards(bench, deck, fresh, call)
             return
         has_moved = has_moved or _labels(stored(deck)) != start
-    if bench.sound("deck", "deal_card") and not same(
-        size := use(bench.guard, deck, "get_size"), DECK_SIZE
-    ):
+    size = bench.use(deck, "get_size") if bench.sound("deck", "deal_card") else DECK_SIZE
+    if not same(size, DECK_SIZE):
         saw = f"We shuffled a new deck five times, and `get_size` then gave {describe(size)}."
         raise Fault(saw, call=first)
     if not has_moved and _order(bench, deck) == fresh:
@@ -108,17 +99,14 @@ def _order(bench: CardBench, deck: object) -> list[Hashable]:
 
 
 def _labels(cards: list[Any]) -> list[Hashable]:
-    try:
-        return list(map(id, map(identify, cards)))  # much quicker to hash than a card
-    except NotACard:  # a deck that is wrong in itself can still be shuffled well
-        return [str(fields_of(card) or card) for card in cards]
+    """An id is quick to hash. A deck of things that are not cards can still be shuffled well."""
+    return [*map(id, faces_if_cards(cards))] or [str(fields_of(card) or card) for card in cards]
 
 
 def _changed_cards(bench: CardBench, deck: object, fresh: list[Hashable], call: Call) -> Fault:
     cards = stored(deck)
     try:
-        faces: list[CardType] = [identify(card) for card in cards]
-        detail = difference(faces) if len(fresh) == DECK_SIZE else ""
+        detail = difference(faces(cards)) if len(fresh) == DECK_SIZE else ""
     except NotACard as what:
         detail = f"The deck holds {what}."
     saw = f"`shuffle_card` changed which cards are in the deck. {detail}".strip()

@@ -4,25 +4,27 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
-import cardlib
 from cardlib.checks import standins
-from cardlib.checks.card_bench import CardBench, faces
+from cardlib.checks.card_bench import CardBench
 from cardlib.deck import CardType, suit_name
-from cardlib.harness.bench import established
-from cardlib.harness.faults import Fault, Hazard
-from cardlib.harness.rubric import part
-from cardlib.learner.any_card import difference
-from cardlib.learner.any_deck import identify_all
+from cardlib.harness.bench import WrongRules, established
+from cardlib.harness.findings import Fault, Hazard
+from cardlib.learner.any_card import difference, faces, identify_all
+from cardlib.rules import plurals
 
 
-@part(
-    "Sorting a hand",
-    6,
-    needs=["points"],
-    defines=["sort_cards"],
-    answers=[cardlib.sort_cards, standins.sort_cards],
-    stand_in=standins.routine(standins.sort_cards),
-)
+def _by_value(hand: list[Any], sign: int = 1) -> list[CardType]:
+    return sorted(faces(hand), key=lambda card: sign * card.value)
+
+
+_WRONG: WrongRules = {
+    "No card moved, in any hand that we tried.": faces,
+    "It orders the cards by their values alone.": _by_value,
+    "It orders the cards by their values alone, highest first.": lambda hand: _by_value(hand, -1),
+}
+
+
+@standins.routine("Sorting a hand", 6, standins.sort_cards, needs=["points"])
 def sort(bench: CardBench) -> None:
     """`sort_cards(hand)` puts the cards of each suit together{suit_order}. It may return a new
     list, or rearrange the one it is given.
@@ -33,13 +35,6 @@ def sort(bench: CardBench) -> None:
         return identify_all(cards, "`sort_cards` gave", bench.guard.latest)
 
     cases = bench.observe("sort_cards", [[hand] for row in bench.tables(12) for hand in row], read)
-    wrong = {
-        "No card moved, in any hand that we tried.": faces,
-        "It orders the cards by their values alone.": lambda hand: _by_value(hand, 1),
-        "It orders the cards by their values alone, highest first.": lambda hand: _by_value(
-            hand, -1
-        ),
-    }
     for [hand], after, call in cases:
         expected = bench.rules.sort(faces(hand))
         suits = _runs([card.suit for card in after])
@@ -48,17 +43,13 @@ def sort(bench: CardBench) -> None:
         elif suit := split_suit(suits):
             saw = f"After `sort_cards`, the {suit_name(suit)}s are not together."
         elif bench.rules.suit_order and suits != _runs([card.suit for card in expected]):
-            saw = (
-                f"After `sort_cards`, the suits run {', '.join(f'{suit_name(s)}s' for s in suits)}."
-            )
+            saw = f"After `sort_cards`, the suits run {plurals(suits)}."
         else:
             continue
-        raise Fault(saw, established(cases, wrong), call=call, expected=expected)
+        raise Fault(saw, established(cases, _WRONG), call=call, expected=expected)
     if cases[-1].call.result is None:
-        raise Hazard(
-            "`sort_cards` rearranges the hand in place, and returns `None`.",
-            "Code that uses its result needs it to end with `return hand`.",
-        )
+        saw = "`sort_cards` rearranges the hand in place, and returns `None`."
+        raise Hazard(saw, "Code that uses its result needs it to end with `return hand`.")
 
 
 def split_suit(suits: Sequence[Any]) -> Any:
@@ -69,7 +60,3 @@ def split_suit(suits: Sequence[Any]) -> Any:
 
 def _runs(suits: Sequence[Any]) -> list[Any]:
     return [suit for suit, _ in groupby(suits)]
-
-
-def _by_value(hand: list[Any], sign: int) -> list[CardType]:
-    return sorted(faces(hand), key=lambda card: sign * card.value)

@@ -5,14 +5,10 @@ import unicodedata
 from collections import Counter
 from functools import lru_cache
 
-import cardlib
 from cardlib.checks import standins
-from cardlib.checks.card_bench import CardBench, faces
+from cardlib.checks.card_bench import CardBench
 from cardlib.deck import FACE_NAMES, JACK, KING, QUEEN, CardSuitType, CardType, suit_name
-from cardlib.harness.faults import Fault
-from cardlib.harness.rubric import part
-from cardlib.learner.any_card import identify, points_of
-from cardlib.learner.faults import NotACard
+from cardlib.learner.any_card import difference, faces_if_cards, identify, points_of
 from cardlib.views import hand_frame
 
 Token = CardSuitType | int | str
@@ -31,14 +27,7 @@ _TELLTALES = {
 }
 
 
-@part(
-    "Printing a hand",
-    6,
-    needs=["sort"],
-    defines=["print_cards"],
-    answers=[cardlib.print_cards, standins.print_cards, hand_frame],
-    stand_in=standins.routine(standins.print_cards),
-)
+@standins.routine("Printing a hand", 6, standins.print_cards, needs=["sort"], also=[hand_frame])
 def print_cards(bench: CardBench) -> None:
     """`print_cards(hand)` prints each card's suit, value and points, with names for the suits and
     for Jack, Queen, King and Ace.
@@ -47,17 +36,16 @@ def print_cards(bench: CardBench) -> None:
     for hand in [hand for table in bench.tables(5) for hand in table]:
         points = {identify(card): points_of(card) for card in hand}
         bench.call("print_cards", function, hand)
-        call = bench.guard.latest
-        if not call.printed.strip():
-            raise Fault("`print_cards` printed nothing.", call=call)
-        if not _are_still(hand, points):
-            raise Fault("`print_cards` changed the cards that it was given.", call=call)
-        if found := left_out(call.printed, points):
-            causes = [cause for sign, cause in _TELLTALES.items() if re.search(sign, call.printed)]
-            raise Fault(found[0], causes[0] if causes else found[1], call=call)
+        if not (text := bench.guard.printed).strip():
+            raise bench.fault("`print_cards` printed nothing.")
+        if difference(faces_if_cards(hand), list(points)):
+            raise bench.fault("`print_cards` changed the cards that it was given.")
+        if found := _left_out(text, points):
+            causes = [cause for sign, cause in _TELLTALES.items() if re.search(sign, text)]
+            raise bench.fault(found[0], causes[0] if causes else found[1])
 
 
-def left_out(text: str, points: dict[CardType, int]) -> tuple[str, str] | None:
+def _left_out(text: str, points: dict[CardType, int]) -> tuple[str, str] | None:
     """What the text lacks of these cards, and the cause if the text shows it."""
     found = Counter(tokens(text))
     for card in points:
@@ -100,10 +88,3 @@ def _line_tokens(line: str) -> list[Token]:
 
 def value_token(card: CardType) -> Token:
     return FACE_NAMES.get(card.value, card.value)
-
-
-def _are_still(hand: list[object], cards: dict[CardType, int]) -> bool:
-    try:
-        return Counter(faces(hand)) == Counter(cards.keys())
-    except NotACard:
-        return False

@@ -2,48 +2,35 @@
 
 import random
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
-import cardlib
 from cardlib.checks import standins
-from cardlib.checks.card_bench import CardBench, faces
+from cardlib.checks.card_bench import CardBench
 from cardlib.deck import DECK_SIZE, FRESH_ORDER
-from cardlib.hands import PLAYERS, TWO_OF_CLUBS
-from cardlib.harness.rubric import part
-from cardlib.learner.any_deck import as_hands
+from cardlib.hands import TWO_OF_CLUBS
+from cardlib.harness.bench import WrongRules
+from cardlib.learner.any_deck import holder, in_turn
 
 
-@part(
-    "Who leads",
-    5,
-    needs=["deal_hands"],
-    defines=["first_player"],
-    answers=[cardlib.first_player, standins.first_player],
-    stand_in=standins.routine(standins.first_player),
-)
+@standins.routine("Who leads", 5, standins.first_player, needs=["deal_hands"])
 def first_player(bench: CardBench) -> None:
     """`first_player(hands)` returns the number, 1 to 4, of the player with the {lead}."""
     bench.find("first_player")
     lead = bench.rules.lead
-
-    def holder(hands: Any, matches: Any = lambda card: card == lead) -> int:
-        return [any(map(matches, faces(hand))) for hand in as_hands(hands) or []].index(True) + 1
-
-    wrong = {
-        "It counts the players from 0, and not from 1.": lambda hands: holder(hands) - 1,
-        "It returns the number as a text.": lambda hands: str(holder(hands)),
+    right = partial(holder, wanted=[lead])
+    of_that_value = partial(holder, wanted=[c for c in FRESH_ORDER if c.value == lead.value])
+    of_that_suit = partial(holder, wanted=[c for c in FRESH_ORDER if c.suit is lead.suit])
+    handouts = partial(holder, wanted=[TWO_OF_CLUBS])
+    wrong: WrongRules = {
+        "It counts the players from 0, and not from 1.": lambda hands: right(hands) - 1,
+        "It returns the number as a text.": lambda hands: str(right(hands)),
         "It says 1 whoever has the card.": lambda _: 1,
-        "It finds the first card of that value, in any suit.": (
-            lambda hands: holder(hands, lambda card: card.value == lead.value)
-        ),
-        "It finds the first card of that suit, of any value.": (
-            lambda hands: holder(hands, lambda card: card.suit is lead.suit)
-        ),
-        f"It finds the {TWO_OF_CLUBS}, as in the lessons' game.": (
-            lambda hands: holder(hands, lambda card: card == TWO_OF_CLUBS)
-        ),
+        "It finds the first card of that value, in any suit.": of_that_value,
+        "It finds the first card of that suit, of any value.": of_that_suit,
+        f"It finds the {TWO_OF_CLUBS}, as in the lessons' game.": handouts,
     }
-    bench.compare("first_player", _tables(bench), holder, wrong)
+    bench.compare("first_player", _tables(bench), right, wrong)
 
 
 def _tables(bench: CardBench) -> Iterator[list[Any]]:
@@ -53,8 +40,7 @@ def _tables(bench: CardBench) -> Iterator[list[Any]]:
     seats = _seat_names(bench)
     for place in range(DECK_SIZE):
         chance.shuffle(others)
-        cards = [*others[:place], lead, *others[place:]]
-        hands = [cards[seat::PLAYERS] for seat in range(PLAYERS)]
+        hands = in_turn([*others[:place], lead, *others[place:]])
         yield [dict(zip(seats, hands, strict=True)) if seats else hands]
 
 

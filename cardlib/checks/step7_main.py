@@ -2,22 +2,20 @@
 
 import random
 from collections import Counter, defaultdict, deque
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from cardlib.checks.card_bench import CardBench, faces
+from cardlib.checks.card_bench import CardBench
 from cardlib.checks.step4_sort import split_suit
 from cardlib.checks.step5_print import Token, tokens, value_token
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardSuitType, CardType
 from cardlib.hands import PLAYERS, TWO_OF_CLUBS
 from cardlib.harness.calls import Call
-from cardlib.harness.faults import Advice, Fault
+from cardlib.harness.findings import Advice, Fault
 from cardlib.harness.rubric import part
-from cardlib.learner.any_card import identify
-from cardlib.learner.any_deck import as_hands, list_name, stored_faces
-from cardlib.learner.faults import NotACard
+from cardlib.learner.any_card import faces, faces_if_cards
+from cardlib.learner.any_deck import as_hands, in_turn, list_name, stored_faces
 
 # Sorted hands show 16 runs of one suit, and a heading may add some. Unsorted ones show about 40.
 MOST_SUIT_RUNS = 24
@@ -28,7 +26,6 @@ class _Showing(NamedTuple):
     """A hand that print_cards was given, and where its text lies in all that main printed."""
 
     cards: list[CardType]
-    held: set[int]
     start: int
     end: int
 
@@ -43,7 +40,7 @@ class _Run:
     dealt_shuffled: bool = False
     deals: list[Any] = field(default_factory=list)
     shown: list[_Showing] = field(default_factory=list)
-    hands: list[set[int]] = field(default_factory=list)
+    hands: list[set[CardType]] = field(default_factory=list)
     call: Call | None = None
     text: str = ""
 
@@ -75,11 +72,8 @@ def main(bench: CardBench) -> None:
         raise runs[0].fault("`main` dealt the same hands every time.", cause)
     headed = [_has_right_headings(run) for run in runs]
     _expect_the_leader(runs, lead)
-    if (
-        lead != TWO_OF_CLUBS
-        and str(TWO_OF_CLUBS).lower() in _outside_the_hands(runs[0]).lower()
-        and runs[0].shown
-    ):
+    said = "\n".join(_gaps(runs[0])).lower() if runs[0].shown else ""
+    if lead != TWO_OF_CLUBS and str(TWO_OF_CLUBS).lower() in said:
         raise runs[0].fault(f"`main` speaks of the {TWO_OF_CLUBS}, but here the {lead} leads.")
     orders = [[order for _, order in run.shuffled] for run in runs]
     if is_one_deal or (any(orders[0]) and orders.count(orders[0]) == len(runs)):
@@ -108,46 +102,34 @@ def _listen(bench: CardBench, runs: list[_Run]) -> None:
     def show(*args: Any, **keywords: Any) -> Any:
         start, result = bench.guard.printed_length, print_cards(*args, **keywords)
         hand = faces([*args, *keywords.values()][0])
-        runs[-1].shown.append(_Showing(hand, _ids(hand), start, bench.guard.printed_length))
+        runs[-1].shown.append(_Showing(hand, start, bench.guard.printed_length))
         return result
 
     if isinstance(deck_class := bench.lookup("CardClass"), type):
         bench.spy(deck_class, "shuffle_card", note_shuffle)
         bench.spy(deck_class, "deal_card", note_card)
-    for name, own, watched in (
-        ("deal_hands", deal_hands, deal),
-        ("print_cards", print_cards, show),
-    ):
-        if own:
-            bench.substitute(name, watched)
+    if deal_hands:
+        bench.substitute("deal_hands", deal)
+    if print_cards:
+        bench.substitute("print_cards", show)
 
 
 def _stack(deck: object, turn: int) -> None:
     """Rearrange a shuffled deck. Over 52 turns, each card lies once in each slot."""
     cards = getattr(deck, list_name(deck) or "", None)
     if isinstance(cards, list | deque) and len(cards) == DECK_SIZE:
-        by_face = dict(zip(map(id, stored_faces(deck)), cards, strict=False))
+        by_face = dict(zip(stored_faces(deck), cards, strict=False))
         if len(by_face) == DECK_SIZE:
             cards.clear()
-            cards.extend(
-                by_face[id(_MIXED[(turn + slot) % DECK_SIZE])] for slot in range(DECK_SIZE)
-            )
+            cards.extend(by_face[_MIXED[(turn + slot) % DECK_SIZE]] for slot in range(DECK_SIZE))
 
 
-def _ids(cards: list[Any]) -> set[int]:
-    return set(map(id, map(identify, cards)))  # much quicker to hash than the cards
-
-
-def _hands(run: _Run) -> list[set[int]]:
+def _hands(run: _Run) -> list[set[CardType]]:
     """The whole deal that main made. Of several, the one that it showed most of."""
-    by_turn = [run.dealt[seat:DECK_SIZE:PLAYERS] for seat in range(PLAYERS)]
-    shown, whole = [showing.held for showing in run.shown], []
-    for deal in run.deals[::-1] or [by_turn]:
-        with suppress(NotACard):
-            hands = list(map(_ids, deal))
-            if len(set().union(*hands)) == DECK_SIZE:
-                whole.append(hands)
-    if not whole:
+    shown = [set(showing.cards) for showing in run.shown]
+    deals = run.deals[::-1] or [in_turn(run.dealt[:DECK_SIZE])]
+    tables = [[set(faces_if_cards(hand)) for hand in deal] for deal in deals]
+    if not (whole := [hands for hands in tables if len(set().union(*hands)) == DECK_SIZE]):
         raise run.fault("`main` did not deal 52 different cards into four hands.")
     return max(whole, key=lambda hands: sum(hand in shown for hand in hands))
 
@@ -161,12 +143,12 @@ def _expect_sorted_hands(run: _Run) -> None:
             raise run.fault(unsorted)
         return
     for player, hand in enumerate(run.hands, start=1):
-        showings = [showing for showing in run.shown if showing.held == hand]
+        showings = [showing for showing in run.shown if set(showing.cards) == hand]
         if not showings:
             raise run.fault(f"`main` never printed Player {player}'s hand.")
         if all(
             split_suit([card.suit for card in cards]) and split_suit(_suits(run.text[start:end]))
-            for cards, _, start, end in showings
+            for cards, start, end in showings
         ):
             raise run.fault(unsorted)
 
@@ -183,8 +165,8 @@ def _has_right_headings(run: _Run) -> bool:
     above: dict[int, list[int]] = defaultdict(list)
     below: dict[int, list[int]] = defaultdict(list)
     for at, showing in enumerate(run.shown):
-        if showing.held in run.hands:
-            player = run.hands.index(showing.held) + 1
+        if (held := set(showing.cards)) in run.hands:
+            player = run.hands.index(held) + 1
             above[player] += gaps[at]
             below[player] += gaps[at + 1]
     if any(all(player in named[player] for player in players) for named in (above, below)):
@@ -201,7 +183,7 @@ def _players_named(text: str) -> list[int]:
 
 
 def _expect_the_leader(runs: list[_Run], lead: CardType) -> None:
-    holders = [1 + [_ids([lead]) <= hand for hand in run.hands].index(True) for run in runs]
+    holders = [1 + [lead in hand for hand in run.hands].index(True) for run in runs]
     claims = [_claims(run, lead.suit) for run in runs]
 
     def misses(shape: object, error: int = 0) -> list[int]:
@@ -221,21 +203,18 @@ def _suits(text: str) -> list[Token]:
     return [token for token in tokens(text) if isinstance(token, CardSuitType)]
 
 
-def _outside_the_hands(run: _Run) -> str:
-    return "\n".join(_gaps(run))
-
-
 def _gaps(run: _Run) -> list[str]:
     """What main printed before, between and after its calls of print_cards."""
-    edges = [0, *(edge for showing in run.shown for edge in showing[2:]), len(run.text)]
-    return [run.text[start:end] for start, end in pairwise(edges)][::2]
+    starts = [0, *(showing.end for showing in run.shown)]
+    ends = [*(showing.start for showing in run.shown), None]
+    return [run.text[start:end] for start, end in zip(starts, ends, strict=True)]
 
 
 def _claims(run: _Run, suit: CardSuitType) -> dict[object, set[int]]:
     """For each shape of line, the players it names. The announcement names just the holder."""
     claims: dict[object, set[int]] = defaultdict(set)
     latest = 0
-    for line in _outside_the_hands(run).splitlines():
+    for line in "\n".join(_gaps(run)).splitlines():
         words = tokens(line)
         shape = tuple("#" if isinstance(word, int) else word for word in words)
         numbers = [(at, word) for at, word in enumerate(words) if isinstance(word, int)]

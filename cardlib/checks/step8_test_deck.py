@@ -9,7 +9,7 @@ from typing import Any
 from cardlib.checks.card_bench import CardBench
 from cardlib.deck import ACE, DECK_SIZE, FRESH_ORDER
 from cardlib.harness.bench import Bench
-from cardlib.harness.faults import Crash, Fault
+from cardlib.harness.findings import Crash, Fault
 from cardlib.harness.rubric import part
 from cardlib.learner.any_card import field_names, suit_of
 
@@ -37,10 +37,9 @@ def test_deck(bench: CardBench) -> None:
     for gathers in (True, False):
         right = [_deck_class(cards, gathers, top=top) for top in (-1, 0)]
         faulty = {flaw: _deck_class(cards, gathers, flaw) for flaw in FLAWS}
+        right.append(_deck_class(by_value, gathers))
         try:
-            return judge_a_test(
-                bench, "test_deck", [*right, _deck_class(by_value, gathers)], faulty
-            )
+            return judge_a_test(bench, "test_deck", right, faulty)
         except Fault as fault:
             faults.append(fault)
             if fault.doubt:
@@ -63,15 +62,15 @@ def judge_a_test(
     for flaw, faulty in faulty_classes.items():
         try:
             bench.call(name, function, faulty)
-            misses[flaw] = Fault("no `assert` failed.", call=bench.guard.latest)
+            misses[flaw] = bench.fault("no `assert` failed.")
         except Crash as crash:
             if not isinstance(crash.__cause__, AssertionError):
                 misses[flaw] = crash
     for flaw, miss in misses.items():
         caught, tried = len(faulty_classes) - len(misses), len(faulty_classes)
         saw = f"Your asserts catch {caught} of our {tried} faulty classes. On one that {flaw}, "
-        fault = Fault(saw + miss.saw, call=miss.call, share=caught / tried)
-        fault.lines, fault.doubt = miss.lines, max(each.doubt for each in misses.values())
+        fault = Fault(saw + miss.saw, call=miss.call, share=caught / tried, lines=miss.lines)
+        fault.doubt = max(each.doubt for each in misses.values())
         raise fault
 
 

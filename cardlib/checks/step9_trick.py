@@ -4,14 +4,14 @@ import random
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from cardlib.checks.card_bench import CardBench, faces
+from cardlib.checks.card_bench import CardBench
 from cardlib.deck import CardSuitType
 from cardlib.hands import PLAYERS
-from cardlib.harness.bench import RETURNS_NONE, established
+from cardlib.harness.bench import established
 from cardlib.harness.calls import describe, same
-from cardlib.harness.faults import Fault
+from cardlib.harness.findings import Fault
 from cardlib.harness.rubric import part
-from cardlib.learner.any_card import identify, points_of, suit_of
+from cardlib.learner.any_card import faces, identify, points_of, suit_of
 
 WINNER_ONLY = 10 / 14
 
@@ -33,7 +33,7 @@ def trick(bench: CardBench) -> None:
     for at, case in enumerate(cases):
         if not isinstance(case.outcome, tuple | list) or len(case.outcome) != 2:
             saw = f"`take_trick` returned {describe(case.outcome)}, not a player and the points."
-            raise fault(at, saw, established(cases, RETURNS_NONE))
+            raise fault(at, saw, established(cases, {}))
     players, points = ([case._replace(outcome=case.outcome[n]) for case in cases] for n in (0, 1))
     for at, ((cards, leader), said, _) in enumerate(players):
         if not same(said, right(cards, leader)):

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from cardlib.checks.step9_trick import winner
 from cardlib.deck import ACE, FRESH_ORDER, CardSuitType, CardType, suit_name, value_name
-from cardlib.rules import Rules
+from cardlib.rules import Rules, plurals
 
 _DIAMOND, _CLUB, _HEART, _SPADE = CardSuitType
 # The first four cards are from Player 1's hand in the sample, and the last is from Player 4's.
@@ -13,15 +13,14 @@ _SAMPLE = [(_DIAMOND, 11), (_DIAMOND, 4), (_CLUB, 7), (_HEART, 13), (_HEART, 3),
 
 def phrases(rules: Rules) -> dict[str, str]:
     """What a part's rule can have in {braces}."""
-    scores = [f"{cards} scores {points}" for cards, points in _points_rows(rules)]
-    order = ", ".join(f"{suit_name(suit)}s" for suit in rules.suit_order)
+    scores = ", ".join(f"{cards} scores {points}" for cards, points in _points_rows(rules))
     best = "the highest card of the suit led"
     if rules.trump:
         best = f"the highest {suit_name(rules.trump)} or, if there is none, {best}"
     return {
         "lead": str(rules.lead),
-        "points": _sentence(", ".join(scores)),
-        "suit_order": order and f", in the order {order}",
+        "points": f"{scores[0].upper()}{scores[1:]}.",
+        "suit_order": f", in the order {plurals(rules.suit_order)}" if rules.suit_order else "",
         "winner": best,
     }
 
@@ -35,10 +34,6 @@ def passages(rules: Rules) -> dict[str, str]:
         "sample": _sample(rules),
         "worked_trick": _worked_trick(rules),
     }
-
-
-def _sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
 
 
 def _points_rows(rules: Rules) -> list[tuple[str, int]]:
@@ -62,14 +57,9 @@ def _run_name(low: CardType, high: CardType) -> str:
 
 
 def _sample(rules: Rules) -> str:
-    *first, last = rules.sort({CardType(*card) for card in _SAMPLE} - {rules.lead})
-    heading = f"{'Suit':<9}{'Value':<7}{'Points':>6}"
-    row = {
-        card: f"{suit_name(card.suit):<9}{value_name(card.value):<7}{rules.points[card]:>6}"
-        for card in (*first, last)
-    }
-    lines = ["Player 1", heading, *(row[card] for card in first), "...", ""]
-    lines += ["Player 4", heading, "...", row[last], ""]
+    hand = rules.sort({CardType(*card) for card in _SAMPLE} - {rules.lead})
+    heading, *first, last = rules.columns(hand)
+    lines = ["Player 1", heading, *first, "...", "", "Player 4", heading, "...", last, ""]
     lines += [f"Player 3 has the {rules.lead}", "Player 3 leads"]
     return "\n".join(["```text", *lines, "```"])
 

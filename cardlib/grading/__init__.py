@@ -44,12 +44,5 @@ def grade(
     )
 
 
-def check_file(path: Path) -> tuple[str, bool]:
-    """What grading says of one file, under the course that it carries, and whether it passes."""
-    from cardlib.grading.marking import mark_alone
-
-    return mark_alone(path, lambda source: Course.carried_by(source).rubric)
-
-
 def _path(text: str | Path) -> Path:
     return Path(text).expanduser()

@@ -5,7 +5,7 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from tqdm import tqdm
@@ -14,13 +14,13 @@ from cardlib.grading.feedback import feedback, page
 from cardlib.grading.files import open_files
 from cardlib.grading.gradebook import Gradebook, Row
 from cardlib.grading.hand_marks import read_hand_marks
-from cardlib.grading.job import ENDINGS
+from cardlib.grading.job import ENDINGS, INTERRUPTED
 from cardlib.grading.marking import mark
 from cardlib.grading.results import Results, earlier_results
-from cardlib.grading.returning import PACKERS
+from cardlib.grading.returning import returned
 from cardlib.grading.roster import Survey, find_students
 from cardlib.grading.sheet import Sheet
-from cardlib.grading.supervisor import INTERRUPTED, Supervisor
+from cardlib.grading.supervisor import Supervisor
 from cardlib.harness.report import tidy
 from cardlib.harness.rubric import Rubric
 
@@ -55,7 +55,7 @@ def grade_class(
         rows = [Row.of(who, who.uploads[0], INTERRUPTED, hand, rubric) for who, hand in waiting]
         gradebook = Gradebook(rows, rubric, layout)
         gradebook.sections["Taken to be nobody's:"] = [str(file.path) for file in nobodys[:10]]
-        results, pack = Results(out, gradebook), PACKERS.get(layout, lambda *_: None)
+        results = Results(out, gradebook)
 
         def grade_student(at: int) -> None:
             marked = mark(students[at], supervisor, survey, rubric)
@@ -65,7 +65,7 @@ def grade_class(
                 row.remarks += marked.remarks
                 marks = feedback(row, marked.outcome, hands[at], rubric)
                 html = page(row, marks, marked.submission.reflection, marked.answers)
-                results.save(at, row, html, marked.answers, pack(row, marks, html))
+                results.save(at, row, html, marked.answers, returned(layout, row, marks, html))
 
         with _stopping_on_a_signal(supervisor.stop):
             try:
@@ -83,10 +83,8 @@ def grade_class(
 
 
 def _fill(sheet: Sheet, gradebook: Gradebook, results: Results, rubric: Rubric) -> None:
-    rows = gradebook.rows
-    shares = [
-        None if r.score is None or r.still_to_mark else r.score / rubric.max_score for r in rows
-    ]
+    scores = [None if row.still_to_mark else row.score for row in gradebook.rows]
+    shares = [None if score is None else score / rubric.max_score for score in scores]
     content, filled = sheet.filled(shares)
     results.write("import.csv", content)
     gradebook.sections |= {
@@ -120,14 +118,11 @@ def _for_each(
 
 @contextmanager
 def _stopping_on_a_signal(stop: threading.Event) -> Iterator[None]:
-    signals = (
-        [signal.SIGINT, *ENDINGS] if threading.current_thread() is threading.main_thread() else []
-    )
-    # Under nohup, a closed terminal is to be ignored.
-    heeded = [each for each in signals if signal.getsignal(each) != signal.SIG_IGN]
-    earlier = {each: signal.signal(each, lambda *_: stop.set()) for each in heeded}
-    try:
+    is_main = threading.current_thread() is threading.main_thread()
+    with ExitStack() as undo:
+        for ending in (signal.SIGINT, *ENDINGS) if is_main else ():
+            # Under nohup, a closed terminal is to be ignored.
+            if (earlier := signal.getsignal(ending)) != signal.SIG_IGN:
+                signal.signal(ending, lambda *_: stop.set())
+                undo.callback(signal.signal, ending, earlier or signal.SIG_DFL)
         yield
-    finally:
-        for each, handler in earlier.items():
-            signal.signal(each, handler or signal.SIG_DFL)

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from cardlib.grading.job import ENDINGS, MEMORY_BYTES, MOST_ACCIDENTS, WRITTEN_BYTES, Job, Outcome
+from cardlib.grading.job import ENDINGS, FINISHED, MEMORY_BYTES, WRITTEN_BYTES, Job, Outcome
 from cardlib.grading.running import Runner, StartAgain
 from cardlib.harness.judging import judge
 from cardlib.harness.rubric import Rubric
@@ -39,10 +39,7 @@ class _InertShell(InteractiveShell):
 
 
 def run(job: Job, parent: Connection) -> None:
-    """Send each statement's number as it starts, None as a check starts, and then its Outcome.
-
-    A text says that the latest statement has to be left out, and True that we have finished.
-    """
+    """Send each statement's number as it starts, None as a check starts, and then its Outcome."""
     rubric: Rubric = pickle.loads(job.rubric)
     _confine(job)
     shell = _InertShell.instance(
@@ -54,14 +51,12 @@ def run(job: Job, parent: Connection) -> None:
             parent.send(None)
             report = judge(shell.user_ns, rubric)
             doubts = list(rubric.doubts(job.submission.source, shell.user_ns, report))
-            parent.send(
-                Outcome("graded", "", report.results, runner.accidents[:MOST_ACCIDENTS], doubts)
-            )
+            parent.send(Outcome("graded", "", report.results, runner.accidents, doubts))
             if report.passed:
                 break
     except StartAgain as reason:
-        parent.send(str(reason))
-    parent.send(True)
+        parent.send(Outcome("timeout", str(reason)))
+    parent.send(FINISHED)
 
 
 def _confine(job: Job) -> None:

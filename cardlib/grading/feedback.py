@@ -56,11 +56,8 @@ def feedback(row: Row, outcome: Outcome, hand: HandMarks, rubric: Rubric) -> Pic
         elif part == ADJUSTMENT and part in hand.marks:
             said.insert(0, f"{hand.marks[part]:+}.")
         elif part in hand.marks:
-            instead = (
-                f", in place of the checker's {outcome.marks[part]}"
-                if part in outcome.marks
-                else ""
-            )
+            ours = outcome.marks.get(part)
+            instead = "" if ours is None else f", in place of the checker's {ours}"
             said.insert(0, f"{hand.marks[part]} of {most[part]}{instead}.")
         if said:
             lines.append(caption(f"{title}: {' '.join(said)}").inside("white-space:pre-wrap"))

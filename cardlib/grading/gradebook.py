@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 # Excel in many countries also starts a new cell after a semicolon.
 _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
+_BAND_WIDTHS = [digit * 10**power for power in range(9) for digit in (1, 2, 5)]
 
 
 @dataclass
@@ -107,9 +108,7 @@ class Gradebook:
     def bands(self) -> dict[str, int]:
         """How many scores fall in each of about ten bands, from the highest score down."""
         most, scores = self._rubric.max_score, self.scores
-        width = next(
-            n * 10**power for power in range(9) for n in (1, 2, 5) if most <= 12 * n * 10**power
-        )
+        width = next(width for width in _BAND_WIDTHS if most <= 12 * width)
         counts = Counter(int(score // width * width) for score in scores)
         are_whole = all(score % 1 == 0 for score in scores)
 

@@ -1,15 +1,16 @@
 """Read the markers' files: overrides, by-hand parts, adjustments and comments."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from unicodedata import normalize
 
+from cardlib.grading.csv_cells import number, read_table
 from cardlib.grading.matching import id_key, names_agree
 from cardlib.grading.roster import Student
-from cardlib.grading.tables import number, read_table
 from cardlib.harness.report import tidy
 from cardlib.harness.rubric import Rubric
 
@@ -70,10 +71,8 @@ def _student(row: dict[str, str], keys: list[tuple[str, str]]) -> int:
 
 def _mark(row: dict[str, str], most: dict[str, float]) -> tuple[str, float | None]:
     """The part and its marks. A comment needs neither."""
-    part, text = (
-        {name.casefold(): name for name in most}.get(row["part"].casefold(), ""),
-        row["marks"],
-    )
+    parts = {name.casefold(): name for name in most}
+    part, text = parts.get(row["part"].casefold(), ""), row["marks"]
     if not part and (row["part"] or text):
         raise ValueError(f"there is no part {row['part']!r}; the parts are {', '.join(most)}")
     if not text:
@@ -106,11 +105,7 @@ def _rows(path: Path) -> Iterator[tuple[Path, str, dict[str, str]]]:
                 f"{where} has more cells than headings: put quotes round any with a comma"
             )
         if line.texts != heading.texts:  # as when two files have been joined
-            yield (
-                path,
-                where,
-                dict.fromkeys(_COLUMNS, "") | dict(zip(names, line.texts, strict=False)),
-            )
+            yield path, where, defaultdict(str, zip(names, line.texts, strict=False))
 
 
 def _name_key(text: str) -> str:

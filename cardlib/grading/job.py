@@ -2,10 +2,10 @@
 
 import signal
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cardlib.grading.submission import Submission
-from cardlib.harness.faults import CheckerError
+from cardlib.harness.findings import CheckerError
 from cardlib.harness.report import Report, Result
 
 # Processor time for one statement of a cell: until one has overrun, and after that.
@@ -13,7 +13,6 @@ STATEMENT_SECONDS, LATER_STATEMENT_SECONDS = 5.0, 1.0
 SUBMISSION_SECONDS = 60.0
 MEMORY_BYTES = 2_000_000_000
 WRITTEN_BYTES = 50_000_000
-MOST_ACCIDENTS = 50
 # Besides Ctrl-C, what ends a run: `kill`, a closed terminal, and Windows's Ctrl-Break.
 ENDINGS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
 
@@ -27,6 +26,11 @@ class Job(NamedTuple):
     skipped: dict[int, str]
     statement_seconds: float
     seconds: float
+
+    def run(self, parent: Any) -> None:
+        from cardlib.grading import child  # only the child needs IPython
+
+        child.run(self, parent)
 
 
 class Accident(NamedTuple):
@@ -53,3 +57,7 @@ class Outcome(NamedTuple):
     @property
     def score(self) -> float:
         return Report(self.results).score
+
+
+FINISHED = Outcome("finished")
+INTERRUPTED = Outcome("interrupted", "Grading was stopped before this file was finished.")

@@ -5,14 +5,20 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from cardlib.grading.files import File
 
 CANVAS, MOODLE = "Canvas", "Moodle"
-_MOODLE = re.compile(r"(?:^|/)(([^/]+)_(\d+)_assignsubmission_(?:file|onlinetext))[_/]*(.*)")
+_MOODLE = re.compile(
+    r"(?:^|/)(?P<folder>(?P<student>[^/]+)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext))"
+    r"[_/]*(?P<name>.*)"
+)
+_BRIGHTSPACE = re.compile(
+    r"(?:^|/)(?P<id>\d+)-\d+ - (?P<student>[^/]+?) - [^/]*?\d[^/]*?(?:/| - )(?P<name>.+)"
+)
 _BLACKBOARD = re.compile(r"(?:^|/)([^/]+)_[^_/]+_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$")
-_BRIGHTSPACE = re.compile(r"(?:^|/)(\d+)-\d+ - ([^/]+?) - [^/]*?\d[^/]*?(?:/| - )(.+)")
 _CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_([A-Za-z\d]+)_(?:(\d+)_(.+)|(?:text|link)\.html)")
 _CANVAS_TEXT = re.compile(r"(.+?)_(LATE_|late_)?(\d+)_(?:text|link)\.html")
 _CANVAS_IDS = re.compile(r"(?=_(LATE_|late_)?(\d+)_(\d+)_(.+))")
@@ -40,16 +46,11 @@ def recognise(files: list[File]) -> tuple[str, list[Owned]]:
     return (name if readings[name] else ""), readings[name]
 
 
-def _moodle(files: list[File]) -> Iterator[Owned]:
+def _by_pattern(pattern: re.Pattern[str], files: list[File]) -> Iterator[Owned]:
     for file in files:
-        if found := _MOODLE.search(str(file.path)):
-            yield Owned(found[2], found[3], Upload(file, found[4].rpartition("/")[2]))
-
-
-def _brightspace(files: list[File]) -> Iterator[Owned]:
-    for file in files:
-        if found := _BRIGHTSPACE.search(str(file.path)):
-            yield Owned(found[2], found[1], Upload(file, found[3].rpartition("/")[2]))
+        if found := pattern.search(str(file.path)):
+            upload = Upload(file, found["name"].rpartition("/")[2])
+            yield Owned(found["student"], found["id"], upload)
 
 
 def _blackboard(files: list[File]) -> Iterator[Owned]:
@@ -111,9 +112,8 @@ def _canvas_readings(file: File) -> Iterator[Owned]:
         for found in _CANVAS_IDS.finditer(name):
             student = name[: found.start()]
             if student and student == student.lower() and not student.endswith("_late"):
-                yield Owned(
-                    student, found[2], Upload(file, found[4], int(found[3]), bool(found[1]))
-                )
+                upload = Upload(file, found[4], int(found[3]), bool(found[1]))
+                yield Owned(student, found[2], upload)
 
 
 def _id_lengths(owned: Owned) -> tuple[int, int]:
@@ -123,12 +123,12 @@ def _id_lengths(owned: Owned) -> tuple[int, int]:
 def moodle_folder(file: File) -> str:
     """Where Moodle looks for this student's feedback."""
     found = _MOODLE.search(str(file.path))
-    return found[1].replace("_onlinetext", "_file") if found else ""
+    return found["folder"].replace("_onlinetext", "_file") if found else ""
 
 
 _LAYOUTS: dict[str, Callable[[list[File]], Iterator[Owned]]] = {
-    MOODLE: _moodle,
+    MOODLE: partial(_by_pattern, _MOODLE),
     "Blackboard": _blackboard,
-    "Brightspace": _brightspace,
+    "Brightspace": partial(_by_pattern, _BRIGHTSPACE),
     CANVAS: _canvas,
 }

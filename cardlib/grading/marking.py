@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from cardlib.grading.feedback import report_of
 from cardlib.grading.files import disk_file
-from cardlib.grading.job import Outcome
+from cardlib.grading.job import INTERRUPTED, Outcome
 from cardlib.grading.layouts import Upload
 from cardlib.grading.roster import Student, Survey, module_name
 from cardlib.grading.submission import Kind, Submission, read_submission
-from cardlib.grading.supervisor import INTERRUPTED, Supervisor
+from cardlib.grading.supervisor import Supervisor
 from cardlib.harness.report import tidy
 from cardlib.harness.rubric import Rubric
 
@@ -88,11 +88,9 @@ def mark_alone(path: Path, choose_rubric: Callable[[str], Rubric]) -> tuple[str,
         submission = read_submission(upload.file)
     except ValueError as reason:
         raise ValueError(f"{path} cannot be read: {reason}") from None
-    rubric, used = choose_rubric(submission.source), [upload]
-    beside = [Upload(disk_file(each, each.name), each.name) for each in path.parent.glob("*.py")]
-    survey = Survey(rubric)
-    for each in used:
-        used += [h for h in survey.helpers(each, beside) if h.name not in {u.name for u in used}]
+    rubric, scripts = choose_rubric(submission.source), set(path.parent.glob("*.py")) - {path}
+    beside = [Upload(disk_file(each, each.name), each.name) for each in sorted(scripts)]
+    used = Survey(rubric).with_helpers(upload, beside)
     outcome = _mark_file(upload, used, Supervisor(rubric), rubric).outcome
     lines = [report_of(outcome).text, outcome.reason]
     if len(used) > 1:
@@ -111,9 +109,8 @@ def _mark_file(
     except ValueError as reason:
         return Marked(upload, Outcome("unreadable", f"{upload.name} cannot be read: {reason}."))
     if submission.kind(rubric) is Kind.LESSON:
-        return Marked(
-            upload, Outcome("unreadable", f"{upload.name} is a lesson, not the assignment.")
-        )
+        why = f"{upload.name} is a lesson, not the assignment."
+        return Marked(upload, Outcome("unreadable", why))
     answers, modules = submission.answers(rubric), {}
     for script in filter(module_name, code):  # the latest of each name comes first
         if (name := module_name(script)) + ".py" not in modules:

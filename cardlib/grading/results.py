@@ -4,7 +4,7 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count
+from itertools import count, filterfalse
 from pathlib import Path
 from unicodedata import category
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -29,9 +29,7 @@ class Results:
         self._lines = [gradebook.csv_line(row) for row in (None, *gradebook.rows)]
         self._zip: ZipFile | None = None
         if earlier := earlier_results(out):
-            aside = next(
-                out / f"earlier-{n}" for n in count(1) if not (out / f"earlier-{n}").exists()
-            )
+            aside = next(filterfalse(Path.exists, (out / f"earlier-{n}" for n in count(1))))
             aside.mkdir()
             for path in earlier:
                 path.rename(aside / path.name)

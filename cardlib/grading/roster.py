@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 from cardlib.grading.files import File
@@ -40,8 +40,7 @@ class Survey:
     """What kind of file each one is. A file is read only when that is asked."""
 
     def __init__(self, rubric: Rubric) -> None:
-        self._rubric = rubric
-        self._known: dict[PurePosixPath, tuple[Kind, set[str]]] = {}
+        self._look = cache(partial(_kind_and_imports, rubric))
 
     def kind(self, upload: Upload) -> Kind:
         return self._look(upload.file)[0]
@@ -62,16 +61,22 @@ class Survey:
         near = [each for each in uploads if each.file.path.parent == folder and each is not upload]
         return [each for each in near if module_name(each) in imports]
 
-    def _look(self, file: File) -> tuple[Kind, set[str]]:
-        if file.path not in self._known:
-            self._known[file.path] = (Kind.UNREADABLE if file.is_code else Kind.NOT_CODE), set()
-            try:
-                if file.is_code:
-                    submission = read_submission(file)
-                    self._known[file.path] = submission.kind(self._rubric), submission.imports
-            except ValueError:
-                pass  # marking it will say why
-        return self._known[file.path]
+    def with_helpers(self, upload: Upload, uploads: list[Upload]) -> list[Upload]:
+        """It, the scripts that it imports, and those that they import."""
+        found = [upload]
+        for each in found:
+            found += [helper for helper in self.helpers(each, uploads) if helper not in found]
+        return found
+
+
+def _kind_and_imports(rubric: Rubric, file: File) -> tuple[Kind, set[str]]:
+    if not file.is_code:
+        return Kind.NOT_CODE, set()
+    try:
+        submission = read_submission(file)
+    except ValueError:  # marking it will say why
+        return Kind.UNREADABLE, set()
+    return submission.kind(rubric), submission.imports
 
 
 def module_name(upload: Upload) -> str:
@@ -160,9 +165,7 @@ def _by_file(uploads: list[Upload], survey: Survey, is_one_students: bool) -> It
         is_incidental = len(assignments) <= 1 and survey.is_incidental(first)
         if first in spare and (path in taken or (is_incidental and taken)):
             continue
-        theirs = [first]
-        for each in theirs:
-            theirs += [helper for helper in survey.helpers(each, spare) if helper not in theirs]
+        theirs = survey.with_helpers(first, spare)
         for each in spare:
             is_a_printout = each.file.path.with_suffix("") == path.with_suffix("")
             if each is not first and not each.file.is_code and (is_a_printout or is_one_students):

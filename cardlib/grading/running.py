@@ -12,13 +12,14 @@ from cardlib.grading.job import Accident, Job
 from cardlib.grading.statements import Statement, read_statements
 from cardlib.grading.submission import SCRIPT, only_shows
 from cardlib.harness.calls import shorten
-from cardlib.harness.faults import Fault, Overrun
+from cardlib.harness.findings import Fault, Overrun
 from cardlib.harness.guard import Guard
 from cardlib.harness.origin import is_blank
 from cardlib.harness.rubric import Rubric
 
 HAND_IN = "check(globals())"
 MOST_HAND_INS = 4
+MOST_ACCIDENTS = 50
 
 
 class StartAgain(Exception):
@@ -48,7 +49,7 @@ class Runner:
         edges = [0, *totals[-MOST_HAND_INS:], len(statements)]
         for start, end in pairwise(edges):
             with Guard(self._job.statement_seconds).on() as guard:
-                guard.cover(self._namespace)
+                guard.swaps.cover(self._namespace)
                 for number in range(start, end):
                     if shows[number]:
                         self._left_unset |= statements[number].names
@@ -66,6 +67,7 @@ class Runner:
             self._failed_cells.add(statement.cell)
             code = shorten(statement.text.strip(), 400)
             self.accidents.append(Accident(statement.cell, code, what, statement.names))
+            del self.accidents[MOST_ACCIDENTS:]
 
     def _try(self, guard: Guard, statement: Statement) -> str:
         try:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+from cardlib.grading.csv_cells import Line, number, read_table
 from cardlib.grading.matching import Person, match
 from cardlib.grading.roster import Student
-from cardlib.grading.tables import Line, number, read_table
 
 _EXCUSED = ("ex", "n/a", "excused", "exempt")
 _CANVAS_COLUMN = re.compile(r"(.*?) *\(\d+\)")
@@ -27,19 +28,7 @@ class Sheet:
     def __init__(self, path: Path, column: str | None, students: list[Student]) -> None:
         """Raises ValueError if the sheet, its column or its students cannot be made out."""
         self._table = table = read_table(path)
-        for at, heading in enumerate(table.lines[:5]):
-            below = table.lines[at + 1 :]
-            if (
-                form := _canvas(heading, below)
-                or _blackboard(heading, below)
-                or _moodle(heading, below)
-            ):
-                break
-        else:
-            raise ValueError(
-                f"{path} is not a Canvas gradebook, a Blackboard download or a Moodle grading "
-                "worksheet with a column of points"
-            )
+        heading, form = _recognise(path, table.lines)
         self._form, self._column = form, _choose(path, heading, form, column)
         self.title = heading.text(self._column)
         if not (maximum := form.columns[self._column]):
@@ -85,22 +74,26 @@ class Sheet:
         return "," if self._table.separator == ";" else "."
 
 
+def _recognise(path: Path, lines: list[Line]) -> tuple[Line, _Form]:
+    for (at, heading), read in product(enumerate(lines[:5]), (_canvas, _blackboard, _moodle)):
+        if form := read(heading, lines[at + 1 :]):
+            return heading, form
+    raise ValueError(
+        f"{path} is not a Canvas gradebook, a Blackboard download or a Moodle grading "
+        "worksheet with a column of points"
+    )
+
+
 def _choose(path: Path, heading: Line, form: _Form, wanted: str | None) -> int:
-    titles = {at: heading.text(at).casefold() for at in form.columns}
-    found = list(titles)
-    if wanted:
-        name = wanted.strip().casefold()
-        short = {
-            at: _CANVAS_COLUMN.fullmatch(t) or _BLACKBOARD_COLUMN.fullmatch(t)
-            for at, t in titles.items()
-        }
-        found = [at for at, title in short.items() if name in (titles[at], title and title[1])]
+    def is_wanted(title: str) -> bool:
+        short = _CANVAS_COLUMN.fullmatch(title) or _BLACKBOARD_COLUMN.fullmatch(title)
+        return not wanted or wanted.strip().casefold() in (title, short and short[1])
+
+    found = [at for at in form.columns if is_wanted(heading.text(at).casefold())]
     if len(found) != 1:
-        problem = (
-            f"has no column called {wanted!r}" if not found else "has several columns that would do"
-        )
-        choices = ", ".join(repr(heading.text(at)) for at in found or titles)
-        raise ValueError(f"{path} {problem}; give --column one of {choices}")
+        problem = "several columns that would do" if found else f"no column called {wanted!r}"
+        choices = ", ".join(repr(heading.text(at)) for at in found or form.columns)
+        raise ValueError(f"{path} has {problem}; give --column one of {choices}")
     return found[0]
 
 
@@ -138,10 +131,9 @@ def _moodle(heading: Line, below: list[Line]) -> _Form | None:
         are_grades = all(not line.text(at) or number(line.text(at)) is not None for line in below)
         if are_grades and len(maxima) == 1 and (maximum := maxima.pop()):
             columns[at] = maximum
+    groups = slice(2, max(columns, default=0))
     people = [
-        Person(
-            [_name(line, 1), found[0], found[1]], found[2], line.texts[2 : max(columns, default=0)]
-        )
+        Person([_name(line, 1), found[0], found[1]], found[2], line.texts[groups])
         for line, found in zip(below, filter(None, identifiers), strict=True)
     ]
     return _Form(below, people, columns, is_capped=True) if columns else None

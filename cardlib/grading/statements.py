@@ -98,9 +98,9 @@ def _names(node: ast.AST) -> Iterator[str]:
             yield alias or name.partition(".")[0]
         case ast.Name(name, ast.Store()):
             yield name
-        case ast.Attribute(ast.Name(name), _, ast.Store()) | ast.Subscript(
-            ast.Name(name), _, ast.Store()
-        ):
+        case ast.Attribute(ast.Name(name), ctx=ast.Store()):
+            yield name
+        case ast.Subscript(ast.Name(name), ctx=ast.Store()):
             yield name
         case ast.Call(ast.Attribute(ast.Name(name), "append" | "extend" | "update" | "add")):
             yield name

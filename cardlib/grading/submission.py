@@ -75,9 +75,8 @@ class Submission(NamedTuple):
 
 
 def only_shows(node: ast.stmt, rubric: Rubric) -> bool:
-    return isinstance(node, ast.Expr | ast.Assign) and bool(
-        rubric.showing.search(ast.unparse(node))
-    )
+    is_simple = isinstance(node, ast.Expr | ast.Assign)
+    return is_simple and bool(rubric.showing.search(ast.unparse(node)))
 
 
 def written_names(source: str) -> set[str]:
@@ -133,9 +132,7 @@ def _reflection(prose: str, cells: list[dict[str, Any]]) -> str:
 def _saved_total(cells: list[dict[str, Any]]) -> float:
     outputs = [output for cell in cells for output in _dictionaries(cell.get("outputs"))]
     outputs += _dictionaries([output.get("data") for output in outputs])
-    texts = [
-        _text(output.get(key)) for output in outputs for key in ("text/plain", "text", "evalue")
-    ]
+    texts = [_text(each.get(key)) for each in outputs for key in ("text/plain", "text", "evalue")]
     return max((float(total) for text in texts for total in TOTAL.findall(text)), default=0)
 
 

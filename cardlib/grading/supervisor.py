@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,7 +14,7 @@ import cloudpickle
 import psutil
 
 from cardlib.grading import job as limits
-from cardlib.grading.job import Job, Outcome
+from cardlib.grading.job import FINISHED, INTERRUPTED, Job, Outcome
 from cardlib.grading.submission import Submission
 from cardlib.harness.limits import TICK, Allowance
 from cardlib.harness.rubric import Rubric
@@ -24,7 +24,6 @@ from cardlib.harness.rubric import Rubric
 START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
 # They must not import a submitted random.py from the current folder, and a set keeps one order.
 _FOR_CHILDREN = {"PYTHONSAFEPATH": "1", "PYTHONHASHSEED": "0"}
-INTERRUPTED = Outcome("interrupted", "Grading was stopped before this file was finished.")
 
 
 class Supervisor:
@@ -53,70 +52,59 @@ class Supervisor:
                 for name, content in modules.items():
                     with suppress(OSError):
                         Path(folder, name).write_bytes(content)
-                job = Job(
-                    submission, self._rubric, folder, skipped, seconds, limits.SUBMISSION_SECONDS
-                )
-                mishap, statement = self._try(job, meter, graded)
+                job = Job(submission, self._rubric, folder, skipped, seconds, meter.seconds)
+                with self._started(job, meter) as receiver:
+                    ending, statement = self._listen(receiver, job, meter, graded)
             # The signal that ends the run may have reached the process first.
-            if mishap and self.stop.wait(0.2):
+            if ending != FINISHED and self.stop.wait(0.2):
                 break
-            if mishap and statement is not None:
-                skipped[statement] = mishap.reason
-            elif graded:  # code below the hand-in cell can raise a mark, but never lower it
-                return max(graded, key=lambda outcome: outcome.score)
-            else:
-                return mishap or INTERRUPTED
+            if statement is None:  # code below the hand-in cell can raise a mark, but not lower it
+                return max(graded, key=lambda outcome: outcome.score, default=ending)
+            skipped[statement] = ending.reason
         return INTERRUPTED
 
-    def _try(
-        self, job: Job, meter: "_Meter", graded: list[Outcome]
-    ) -> tuple[Outcome | None, int | None]:
-        """Add to `graded`. Returns any mishap and, if one statement is to blame, its number."""
+    @contextmanager
+    def _started(self, job: Job, meter: "_Meter") -> Iterator[Any]:
         receiver, sender = self._context.Pipe(duplex=False)
-        process = self._context.Process(target=_enter, args=(job, sender), daemon=True)
-        with receiver:
-            with self._lock, sender, _environment(_FOR_CHILDREN):
-                process.start()
-            try:
-                meter.follow(process.pid)
-                return self._listen(receiver, job, meter, graded)
-            finally:
-                with self._lock:
-                    process.kill()
-                    process.join()
-                    process.close()
+        process = self._context.Process(target=job.run, args=[sender], daemon=True)
+        with self._lock, sender, ExitStack() as undo:
+            for name in _FOR_CHILDREN.keys() - os.environ.keys():
+                os.environ[name] = _FOR_CHILDREN[name]
+                undo.callback(os.environ.pop, name)
+            process.start()
+        try:
+            meter.follow(process.pid)
+            yield receiver
+        finally:
+            with self._lock, receiver:
+                process.kill()
+                process.join()
+                process.close()
 
     def _listen(
         self, receiver: Any, job: Job, meter: "_Meter", graded: list[Outcome]
-    ) -> tuple[Outcome | None, int | None]:
+    ) -> tuple[Outcome, int | None]:
+        """Add to `graded`. Returns how it ended and, if one statement is to blame, its number."""
         # The process stops its own loops. This is for one stuck inside a single operation.
-        stuck = Allowance(2 * job.statement_seconds + 2, 2 * job.statement_seconds + 2, meter.read)
-        statement = None
-        while not self.stop.is_set():
-            try:
-                if not receiver.poll(TICK):
-                    if meter.whole.is_spent():
-                        return Outcome(
-                            "timeout", f"It was still running after {job.seconds:g} s."
-                        ), None
-                    if statement is not None and stuck.is_spent():
-                        return Outcome(
-                            "timeout", "It ran for too long, so it was stopped."
-                        ), statement
-                    continue
-                message = receiver.recv()
-            except (EOFError, OSError):
-                return Outcome("crashed", "It made Python itself stop."), statement
-            if message is True:
-                return None, None
-            if isinstance(message, str):
-                return Outcome("timeout", message), statement
-            if isinstance(message, Outcome):
-                graded.append(message)
-            else:
-                statement = message
-                stuck.renew()
-        return INTERRUPTED, None
+        seconds = 2 * job.statement_seconds + 2
+        stuck, statement = Allowance(seconds, seconds, meter.read), None
+        with suppress(EOFError, OSError):
+            while not self.stop.is_set():
+                if receiver.poll(TICK):
+                    match receiver.recv():
+                        case Outcome("graded") as outcome:
+                            graded.append(outcome)
+                        case Outcome() as ending:
+                            return ending, statement
+                        case statement:
+                            stuck.renew()
+                elif meter.whole.is_spent():
+                    return Outcome(
+                        "timeout", f"It was still running after {job.seconds:g} s."
+                    ), None
+                elif statement is not None and stuck.is_spent():
+                    return Outcome("timeout", "It ran for too long, so it was stopped."), statement
+        return Outcome("crashed", "It made Python itself stop."), statement
 
 
 class _Meter:
@@ -125,7 +113,8 @@ class _Meter:
     def __init__(self) -> None:
         self._earlier = self._latest = 0.0
         self._process: psutil.Process | None = None
-        self.whole = Allowance(limits.SUBMISSION_SECONDS, limits.SUBMISSION_SECONDS, self.read)
+        self.seconds = limits.SUBMISSION_SECONDS
+        self.whole = Allowance(self.seconds, self.seconds, self.read)
 
     def follow(self, pid: int) -> None:
         self._earlier, self._latest, self._process = self._earlier + self._latest, 0.0, None
@@ -136,20 +125,3 @@ class _Meter:
         with suppress(psutil.Error):
             self._latest = sum(self._process.cpu_times()[:2]) if self._process else 0.0
         return self._earlier + self._latest
-
-
-@contextmanager
-def _environment(variables: dict[str, str]) -> Iterator[None]:
-    added = {name: value for name, value in variables.items() if name not in os.environ}
-    os.environ.update(added)
-    try:
-        yield
-    finally:
-        for name in added:
-            del os.environ[name]
-
-
-def _enter(job: Job, parent: Any) -> None:
-    from cardlib.grading import child  # only the child needs IPython
-
-    child.run(job, parent)

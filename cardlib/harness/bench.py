@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cardlib.harness.calls import Call, brief, copy_lists, describe, same
-from cardlib.harness.faults import Advice, Borrowed, Fault, NotStarted
+from cardlib.harness.findings import Advice, Borrowed, Fault, NotStarted
 from cardlib.harness.guard import Guard
 from cardlib.harness.markup import Picture, code
 from cardlib.harness.origin import is_from_the_kit, is_stub
 from cardlib.harness.snapshot import Variable
 
 WrongRules = Mapping[str, Callable[..., Any]]
-RETURNS_NONE: WrongRules = {
+_RETURNS_NONE = (
     "It gives back `None` every time. A function gives back only what follows a `return` that "
-    "it reaches.": lambda *_: None
-}
+    "it reaches."
+)
 
 
 class Case(NamedTuple):
@@ -25,6 +25,8 @@ class Case(NamedTuple):
 
 def established(cases: Sequence[Case], wrong: WrongRules) -> str:
     """The cause whose wrong rule gives just what the learner's code gave, in every case."""
+    if all(case.outcome is None and case.call.result is None for case in cases):
+        return _RETURNS_NONE
     for cause, rule in wrong.items():
         if all(same(rule(*case.arguments), case.outcome) for case in cases):
             return cause
@@ -41,16 +43,22 @@ class Bench:
         self._namespace, self._stand_ins = namespace, list[object]()
         self.guard, self.call, self.verdicts = guard, guard.call, verdicts
 
-    def spellings(self, name: str) -> Sequence[str]:
+    @staticmethod
+    def spellings(name: str) -> Sequence[str]:
         return (name,)
 
-    def show(self, value: object) -> Picture:
+    @staticmethod
+    def show(value: object) -> Picture:
         """How a value appears in the evidence."""
         return code(brief(value))
 
     def remark(self) -> str:
         """A fact about the learner's notebook to add to any failure."""
         return ""
+
+    def fault(self, saw: str, cause: str = "", **details: Any) -> Fault:
+        """A fault whose evidence is the latest call."""
+        return Fault(saw, cause, call=self.guard.latest, **details)
 
     def sound(self, *parts: str) -> bool:
         return all(isinstance(self.verdicts.get(part), Advice | None) for part in parts)
@@ -67,10 +75,8 @@ class Bench:
         if any(thing is stand_in for stand_in in self._stand_ins):
             return thing
         if thing is None:
-            raise NotStarted(
-                f"`{name}` is not defined yet.",
-                "If you have written it, run the cells above, and see that none shows an error.",
-            )
+            cause = "If you have written it, run the cells above, and see that none shows an error."
+            raise NotStarted(f"`{name}` is not defined yet.", cause)
         kind = "class" if name[0].isupper() else "function"
         if not (isinstance(thing, type) if kind == "class" else callable(thing)):
             raise Fault(f"`{name}` is {describe(thing)}, not a {kind}.")
@@ -113,9 +119,6 @@ class Bench:
         """Fail on the first input for which the function differs from `right`."""
         cases = self.observe(name, inputs, read)
         if misses := [case for case in cases if not same(case.outcome, right(*case.arguments))]:
-            raise Fault(
-                f"`{name}` was wrong in {len(misses)} of the {len(cases)} calls that we made.",
-                established(cases, {**RETURNS_NONE, **(wrong or {})}),
-                call=misses[0].call,
-                expected=right(*misses[0].arguments),
-            )
+            arguments, _, call = misses[0]
+            saw = f"`{name}` was wrong in {len(misses)} of the {len(cases)} calls that we made."
+            raise Fault(saw, established(cases, wrong or {}), call=call, expected=right(*arguments))

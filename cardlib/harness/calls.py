@@ -24,13 +24,11 @@ class Call:
     printed: str = ""
 
     @property
-    def changed(self) -> list[tuple[int, Any]]:
-        """The lists that the call changed, each with its place among the arguments."""
-        return [
-            (place, after)
-            for place, (before, after) in enumerate(zip(self.arguments, self.given, strict=True))
-            if type(after) is list and after is not self.result and _ids(before) != _ids(after)
-        ]
+    def changed(self) -> list[int]:
+        """The places, among the arguments, of the lists that the call changed."""
+        lists = [at for at, thing in enumerate(self.given) if type(thing) is list]
+        changed = [at for at in lists if _ids(self.arguments[at]) != _ids(self.given[at])]
+        return [at for at in changed if self.given[at] is not self.result]
 
 
 def _ids(items: list[Any]) -> list[object]:

@@ -4,8 +4,8 @@ import re
 import traceback
 
 from cardlib.harness.calls import Call, shorten
-from cardlib.harness.faults import BadValue, Crash, Fault, NotStarted
-from cardlib.harness.origin import is_library_file
+from cardlib.harness.findings import BadValue, Crash, Fault, NotStarted
+from cardlib.harness.origin import has_own_source
 
 # What Python's own errors establish, in a beginner's words. None of these is a guess at the slip.
 _MEANINGS = {
@@ -36,17 +36,14 @@ _MEANINGS = {
 def crash(call: Call, error: BaseException) -> Fault:
     if isinstance(error, NotImplementedError):
         return NotStarted(f"`{call.name}` still raises NotImplementedError.")
-    lines = learner_lines(error)
+    summary, lines = summarise(error), learner_lines(error)
     if isinstance(error, BadValue):
-        fault = Fault(f"We found {error}.", call=call)
-    else:
-        summary = summarise(error)
-        meanings = [text for pattern, text in _MEANINGS.items() if re.search(pattern, summary)]
-        cause = meanings[0] if meanings and not is_deliberate(error) else ""
-        fault = Crash(f"`{call.name}` stopped with `{summary}`.", cause, call=call)
+        return Fault(f"We found {error}.", call=call, lines=lines)
+    meanings = [text for pattern, text in _MEANINGS.items() if re.search(pattern, summary)]
+    cause = meanings[0] if meanings and not is_deliberate(error) else ""
+    fault = Crash(f"`{call.name}` stopped with `{summary}`.", cause, call=call, lines=lines)
     if isinstance(error, ImportError):
         fault.doubt = "It imports something that is not there when it is graded."
-    fault.lines = lines
     return fault
 
 
@@ -56,8 +53,7 @@ def summarise(error: BaseException) -> str:
 
 def learner_frames(error: BaseException | None) -> list[traceback.FrameSummary]:
     frames = traceback.extract_tb(error.__traceback__ if error else None)
-    generated = "<string>"  # by a dataclass, say: there is no line to quote
-    return [at for at in frames if at.filename != generated and not is_library_file(at.filename)]
+    return [frame for frame in frames if has_own_source(frame.filename)]
 
 
 def learner_lines(error: BaseException) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from cardlib.harness.calls import NOTHING, Call, shorten
-from cardlib.harness.faults import Fault
+from cardlib.harness.findings import Fault
 from cardlib.harness.markup import Picture, code, labelled, stack
 
 # Anything longer gets a row of its own, under its parameter's name.
@@ -21,8 +21,7 @@ def evidence(fault: Fault, show: Callable[[object], Picture]) -> Picture:
         is_telling = call.result is not None or expects_a_result
         if call.result is not NOTHING and is_telling:
             rows.append(("Returned", show(call.result)))
-        for given, left in call.changed:
-            rows.append((f"{_parameters(call)[given]}, after", show(left)))
+        rows += [(f"{_parameters(call)[at]}, after", show(call.given[at])) for at in call.changed]
     if fault.expected is not NOTHING:
         rows.append(("Expected", fault.expected if is_drawn else show(fault.expected)))
     if call and call.printed.strip():

@@ -11,8 +11,8 @@ from typing import Any, NoReturn, Self
 
 from cardlib.harness.calls import Call, copy_lists
 from cardlib.harness.crashes import crash, learner_lines
-from cardlib.harness.faults import Fault, Overrun, Runaway
-from cardlib.harness.limits import Stop, watchdog
+from cardlib.harness.findings import Fault, Overrun, Runaway
+from cardlib.harness.limits import STOPS, Stop, watchdog
 from cardlib.harness.snapshot import Snapshot
 from cardlib.harness.swaps import Swaps
 
@@ -58,8 +58,7 @@ class Guard:
         self._output = _Printed(lambda: self.stop(*_FLOODS))
         self._reason: tuple[type[Runaway], str] | None = None
         self._depth = self._progress = 0
-        self._swaps = Swaps(self._replacements())
-        self.snapshot = Snapshot()
+        self.swaps, self.snapshot = Swaps(), Snapshot()
         self.latest = Call(0, "", print, (), [])
         self.last_seed: object = None
         # Entered round each call: this is how one is traced.
@@ -92,11 +91,9 @@ class Guard:
                 call.printed = self.printed
         except (Fault, KeyboardInterrupt):
             raise
-        except (Stop, SystemExit) as stop:
+        except STOPS as stop:
             kind, words = self.reason(stop)
-            fault = kind(f"`{name}` {words}", call=call)
-            fault.lines = learner_lines(stop)
-            raise fault from stop
+            raise kind(f"`{name}` {words}", call=call, lines=learner_lines(stop)) from stop
         except BaseException as error:
             raise crash(call, error) from error
         return call.result
@@ -116,8 +113,8 @@ class Guard:
         """On leaving, whatever was protected is put back as it was."""
         tracer = sys.gettrace()
         self.protect(vars(random)["_inst"], sys.modules.get("numpy.random"))
-        with self._swaps, watchdog(self._seconds, lambda: self._progress if self._depth else None):
-            self._swaps.start()
+        with self.swaps, watchdog(self._seconds, lambda: self._progress if self._depth else None):
+            self.swaps.start(self._replacements())
             try:
                 yield self
             finally:
@@ -131,12 +128,9 @@ class Guard:
         known_scopes, known_generators = len(scopes), len(generators)
         self.snapshot.add(*things)
         for scope in scopes[known_scopes:]:
-            self._swaps.cover(scope)
+            self.swaps.cover(scope)
         for number in range(known_generators, len(generators)):
             generators[number](self._seed + number)
-
-    def cover(self, scope: dict[str, Any]) -> None:
-        self._swaps.cover(scope)
 
     def _replacements(self) -> dict[str, Callable[..., Any]]:
         entropy, unheard = random.Random(f"entropy {self._seed}"), _Printed(lambda: None)

@@ -3,8 +3,8 @@
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from types import FrameType
@@ -14,7 +14,7 @@ from cardlib.harness.bench import Bench
 from cardlib.harness.calls import Call
 from cardlib.harness.crashes import summarise
 from cardlib.harness.evidence import evidence
-from cardlib.harness.faults import (
+from cardlib.harness.findings import (
     Advice,
     BadValue,
     Blocked,
@@ -27,9 +27,9 @@ from cardlib.harness.faults import (
     Overrun,
 )
 from cardlib.harness.guard import Guard
-from cardlib.harness.markup import Picture
-from cardlib.harness.origin import definitions, is_blank, is_library_file
-from cardlib.harness.report import Report, Result
+from cardlib.harness.markup import Picture, caption, code, stack
+from cardlib.harness.origin import is_blank, is_library_file, statements
+from cardlib.harness.report import Report, Result, tidy
 from cardlib.harness.rubric import Part, Rubric
 from cardlib.harness.snapshot import Snapshot
 from cardlib.harness.tracer import Replay, Tracer
@@ -68,12 +68,21 @@ def judge(namespace: dict[str, Any], rubric: Rubric, only: str | None = None) ->
         return found
 
     names = [only] if only else list(rubric.marks)
-    results = []
-    for name in names:
-        part, found = rubric.parts[name], finding(name)
-        result = Result.of(name, part.title, part.marks, part.rule, found.fault)
-        results.append(result._replace(evidence=found.evidence, names=found.names))
+    results = [_result(name, rubric.parts[name], finding(name)) for name in names]
     return Report(results, {name: replay for name in names if (replay := finding(name).replay)})
+
+
+def _result(name: str, part: Part, found: _Finding) -> Result:
+    marks, fault = tidy(part.marks), found.fault
+    if fault is None or fault.status == "passed":
+        return Result(name, part.title, "passed", marks, marks)
+    earned = marks if found.has_passed else tidy(marks * fault.share)
+    said = caption(fault.saw) + stack(map(code, fault.lines)) + caption(fault.cause)
+    said += found.evidence + Picture(fault.picture).inside("break-inside:avoid")
+    if fault.is_failure and part.rule:
+        said += caption(f"The rule: {part.rule}")
+    details = fault.saw, fault.cause, said, fault.doubt, found.names
+    return Result(name, part.title, fault.status, earned, marks, *details)
 
 
 def _fairest(plain: "_Attempt") -> _Finding:
@@ -81,9 +90,7 @@ def _fairest(plain: "_Attempt") -> _Finding:
     faults = {name: fault for name, fault in plain.verdicts.items() if fault}
     broken = [name for name, fault in faults.items() if not isinstance(fault, Advice)]
     found = replace(plain, mended=broken).run()
-    if (fault := found.fault) is None or isinstance(
-        fault, Advice | NotStarted | Borrowed | Overrun
-    ):
+    if isinstance(fault := found.fault, Advice | NotStarted | Borrowed | Overrun | None):
         return found
     # The learner's code may make up for the earlier slip, or share it.
     is_slow = any(isinstance(earlier, Overrun) for earlier in faults.values())
@@ -112,7 +119,7 @@ class _Attempt:
 
     def run(self) -> _Finding:
         guard = Guard()
-        guard.around = partial(_noticing, self.part.answers, Counter())
+        guard.around = partial(_refusing, self.part.answers, Counter())
         with guard.on():
             bench = self.rubric.bench(self.namespace, guard, self.verdicts)
             if (fault := self._judge(bench)) is None:
@@ -127,10 +134,10 @@ class _Attempt:
             fault.cause = self._replaced_by_a_stub() or fault.cause
         variables = guard.snapshot.variables.values()
         replay = None
-        has_no_lines = isinstance(fault, Crash) and not fault.lines and fault.since is fault.call
-        if fault.call and fault.since and not has_no_lines:
+        if fault.call and (fault.since or fault.lines or not isinstance(fault, Crash)):
             (as_judged := Snapshot()).add(*variables)
-            replay = partial(self._replay, as_judged, fault.since.number, fault.call.number)
+            first = (fault.since or fault.call).number
+            replay = partial(self._replay, as_judged, first, fault.call.number)
         return _Finding(fault, shown, frozenset(variable.name for variable in variables), replay)
 
     def _replay(self, as_judged: Snapshot, first: int, last: int, tracer: Tracer) -> None:
@@ -148,7 +155,8 @@ class _Attempt:
                 for name in part.defines:
                     bench.lookup(name)  # so that a stand-in reaches every module that uses it
             for need, fault in self.verdicts.items():
-                if need in self.mended and fault and (mend := self.rubric.parts[need].stand_in):
+                mend = getattr(fault, "stand_in", None) or self.rubric.parts[need].stand_in
+                if need in self.mended and fault and mend:
                     guesses.append(mend(bench, fault))
             self.part.judge(bench)
 
@@ -156,8 +164,8 @@ class _Attempt:
             bench.call(self.part.title, mend_and_judge)
         except Fault as fault:
             is_ours = bool(fault.call and fault.call.function is mend_and_judge)
-            if self._is_the_checkers_error(fault.__cause__, is_ours):
-                return _checker_error(fault)
+            if fault.__cause__ and self._is_the_checkers_error(fault.__cause__, is_ours):
+                return _checker_error(fault.__cause__)
             if is_ours:
                 fault.call = None
             if fault.is_failure and not fault.doubt and (guess := next(filter(None, guesses), "")):
@@ -166,9 +174,9 @@ class _Attempt:
             return fault
         return None
 
-    def _is_the_checkers_error(self, error: BaseException | None, is_ours: bool) -> bool:
+    def _is_the_checkers_error(self, error: BaseException, is_ours: bool) -> bool:
         """True if the error arose in a judge, and passed through none of the learner's code."""
-        if error is None or isinstance(error, BadValue):
+        if isinstance(error, BadValue):
             return False
         home = getattr(self.part.judge, "__globals__", None)
         are_the_judges = [
@@ -183,8 +191,8 @@ class _Attempt:
         """Look through the cells that IPython has run for an answer that a stub then replaced."""
         history = self.namespace.get("_ih")
         for name in self.part.defines if isinstance(history, list) else ():
-            cells = [cell for cell in history or () if name in cell]
-            blanks = [is_blank(d) for cell in cells for d in definitions(cell) if d.name == name]
+            ran = [n for cell in history or () if name in cell for n in statements(cell) or ()]
+            blanks = [is_blank(node) for node in ran if getattr(node, "name", "") == name]
             if not all(blanks) and blanks[-1]:
                 return (
                     f"You did run a written `{name}`, but the empty stub ran after it, and "
@@ -193,27 +201,15 @@ class _Attempt:
         return ""
 
 
-def _checker_error(fault: Fault) -> CheckerError:
-    error = fault.__cause__ or fault
-    where = traceback.extract_tb(error.__traceback__)[-1]
-    return CheckerError(
-        f"The checker itself stopped with `{summarise(error)}`, in `{where.name}`, line "
-        f"{where.lineno}.",
-        "This part has no mark yet. Please show this to your instructor.",
-    )
-
-
-def _noticing(
-    answers: Sequence[Any], made: Counter[str], call: Call
-) -> AbstractContextManager[None]:
-    made[call.name] += 1
-    # The first call is the judge's own, and a judge is free to use the kit.
-    is_watched = answers and call.number > 1 and made[call.name] <= CALLS_WATCHED
-    return _refusing(answers) if is_watched else nullcontext()
+def _checker_error(error: BaseException) -> CheckerError:
+    *_, where = traceback.extract_tb(error.__traceback__)
+    saw = f"The checker itself stopped with `{summarise(error)}`, in `{where.name}`, line "
+    cause = "This part has no mark yet. Please show this to your instructor."
+    return CheckerError(f"{saw}{where.lineno}.", cause)
 
 
 @contextmanager
-def _refusing(answers: Sequence[Any]) -> Iterator[None]:
+def _refusing(answers: Sequence[Any], made: Counter[str], call: Call) -> Iterator[None]:
     """Raise Borrowed if one of the kit's answers gets called, under whatever name."""
     identities, called = {id(answer.__code__) for answer in answers}, []
 
@@ -221,7 +217,12 @@ def _refusing(answers: Sequence[Any]) -> Iterator[None]:
         if id(frame.f_code) in identities:
             called.append(frame.f_code.co_qualname)
 
-    profiler: Callable[..., Any] | None = sys.getprofile()
+    made[call.name] += 1
+    # The first call is the judge's own, and a judge is free to use the kit.
+    if not answers or call.number == 1 or made[call.name] > CALLS_WATCHED:
+        yield
+        return
+    profiler = sys.getprofile()
     sys.setprofile(notice)
     try:
         yield

@@ -46,8 +46,7 @@ class Stop(BaseException):
                 sys.settrace(lambda *_: None)
 
 
-def is_stop(error: BaseException) -> bool:
-    return isinstance(error, Stop | SystemExit)
+STOPS = (Stop, SystemExit)
 
 
 def _stop_again(_frame: FrameType, event: str, _argument: Any) -> Any:
@@ -63,6 +62,7 @@ def watchdog(seconds: float, activity: Callable[[], int | None]) -> Iterator[Non
     None means that nothing is being timed. A thread does this, since Windows has no alarm signal.
     """
     thread, done = threading.get_ident(), threading.Event()
+    raise_in_thread = ctypes.pythonapi.PyThreadState_SetAsyncExc
 
     def watch() -> None:
         allowance, seen = Allowance(seconds, 2 * seconds, time.process_time), None
@@ -71,9 +71,7 @@ def watchdog(seconds: float, activity: Callable[[], int | None]) -> Iterator[Non
             if now is None or now != seen or _is_importing(thread):
                 allowance.renew()
             elif allowance.is_spent() and activity() == now:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                    ctypes.c_ulong(thread), ctypes.py_object(Stop)
-                )
+                raise_in_thread(ctypes.c_ulong(thread), ctypes.py_object(Stop))
             seen = now
 
     watcher = threading.Thread(target=watch, daemon=True)

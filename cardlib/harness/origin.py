@@ -9,11 +9,11 @@ import sysconfig
 import textwrap
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import TypeGuard
+from typing import Any, TypeGuard
 
 _LIBRARY_FOLDERS = (sysconfig.get_path("stdlib") + os.sep, str(Path(__file__).parents[1]) + os.sep)
 _MADE_AT_RUN_TIME = 1 << 9  # CPython's flag for a class that is not built in
@@ -26,10 +26,14 @@ def is_library_file(filename: str) -> bool:
     return filename.startswith((*_LIBRARY_FOLDERS, "<frozen")) or "-packages" in filename
 
 
+def has_own_source(filename: str) -> bool:
+    """Not a library's, nor generated, as a dataclass's methods are."""
+    return filename != "<string>" and not is_library_file(filename)
+
+
 def is_learner_module(thing: object) -> bool:
-    return type(thing) is ModuleType and not is_library_file(
-        vars(thing).get("__file__") or "<frozen"
-    )
+    filename = vars(thing).get("__file__") if type(thing) is ModuleType else None
+    return bool(filename) and not is_library_file(filename)
 
 
 def is_learner_class(kind: type) -> bool:
@@ -52,15 +56,23 @@ def global_names(code: CodeType) -> frozenset[str]:
     """The global variables that this code, or a function inside it, reads or sets."""
     steps = dis.get_instructions(code)
     names = frozenset(step.argval for step in steps if step.opname.endswith(("_GLOBAL", "_NAME")))
-    return names.union(
-        *(global_names(inner) for inner in code.co_consts if type(inner) is CodeType)
-    )
+    functions = [inner for inner in code.co_consts if type(inner) is CodeType]
+    return names.union(*map(global_names, functions))
+
+
+def names_used(function: object) -> set[str]:
+    """The attributes and globals that a function's own lines mention."""
+    return set(getattr(getattr(function, "__code__", None), "co_names", ()))
 
 
 def is_stub(thing: object) -> bool:
     """True for a function whose body is only `pass`, `...` or a docstring."""
     code = getattr(thing, "__code__", None)
     return isinstance(code, CodeType) and _does_nothing(code)
+
+
+def has_no_constructor(kind: Any) -> bool:
+    return kind.__init__ is object.__init__ or is_stub(kind.__init__)
 
 
 @lru_cache
@@ -95,9 +107,3 @@ def has_node(function: Callable[..., object], matches: Callable[[ast.AST], bool]
         return any(map(matches, ast.walk(ast.parse(textwrap.dedent(inspect.getsource(function))))))
     except (OSError, TypeError, SyntaxError):
         return True
-
-
-def definitions(source: str) -> Iterator[ast.FunctionDef | ast.ClassDef]:
-    for node in statements(source) or []:
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            yield node

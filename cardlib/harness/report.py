@@ -6,8 +6,8 @@ from html import escape
 from textwrap import indent
 from typing import TYPE_CHECKING, NamedTuple
 
-from cardlib.harness.faults import Fault
-from cardlib.harness.markup import Picture, caption, code, stack
+from cardlib.harness.findings import FAILURES
+from cardlib.harness.markup import Picture, caption, stack
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,34 +42,15 @@ class Result(NamedTuple):
     possible: float
     saw: str = ""
     cause: str = ""
-    rule: str = ""
-    lines: tuple[str, ...] = ()
-    picture: str = ""
+    # Those two, with the evidence and the rule.
+    explanation: Picture = Picture()
     doubt: str = ""
-    evidence: Picture = Picture()
     # The global names that the part depends on, if it did not pass.
     names: frozenset[str] = frozenset()
-
-    @classmethod
-    def of(cls, part: str, title: str, marks: float, rule: str, fault: Fault | None) -> "Result":
-        marks = tidy(marks)
-        if fault is None or fault.status == "passed":
-            return cls(part, title, "passed", marks, marks)
-        earned = marks if fault.status == "advice" else tidy(marks * fault.share)
-        rule = rule if fault.is_failure else ""
-        details = (fault.saw, fault.cause, rule, tuple(fault.lines), fault.picture, fault.doubt)
-        return cls(part, title, fault.status, earned, marks, *details)
 
     @property
     def passed(self) -> bool:
         return self.status in ("passed", "advice")
-
-    @property
-    def explanation(self) -> Picture:
-        lines = stack(map(code, self.lines))
-        rule = caption(self.rule and f"The rule: {self.rule}")
-        finding = caption(self.saw) + lines + caption(self.cause)
-        return finding + self.evidence + Picture(self.picture).inside("break-inside:avoid") + rule
 
 
 class NotFinished(AssertionError):
@@ -130,7 +111,7 @@ class Report:
     def picture(self, all_open: bool = False) -> Picture:
         """Unless `all_open`, one thing to mend at a time: the first failure, or first remark."""
         remarks = [result for result in self.results if result.saw]
-        failures = [result for result in remarks if result.rule or result.doubt]
+        failures = [result for result in remarks if result.status in FAILURES or result.doubt]
         opened = remarks if all_open else (failures or remarks)[:1]
         rows = stack(self._row(result, result in opened) for result in self.results)
         if len(self.results) > 1:

@@ -1,5 +1,6 @@
 """Remember the state that a learner's code can reach, and put back whatever it changes."""
 
+import inspect
 import random
 import sys
 from collections import deque
@@ -7,15 +8,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from operator import eq, is_
-from types import MemberDescriptorType, MethodType
+from types import MethodType
 from typing import Any, NamedTuple
 
-from cardlib.harness.origin import (
-    global_names,
-    is_learner_class,
-    is_learner_function,
-    is_learner_module,
-)
+from cardlib.harness import origin
 
 # Past this many objects we are in the learner's own data, and look inside no more containers.
 MOST_FOLLOWED = 5_000
@@ -36,6 +32,7 @@ class _State(NamedTuple):
     read: Callable[[], Any]
     write: Callable[[Any], object]
     is_same: Callable[[Any, Any], bool]
+    before: Any
 
 
 class Snapshot:
@@ -45,7 +42,7 @@ class Snapshot:
         self.scopes: list[dict[str, Any]] = []
         # For each random generator that was reached, a function that seeds it.
         self.generators: list[Callable[[int], object]] = []
-        self._saved: list[tuple[_State, Any]] = []
+        self._saved: list[_State] = []
 
     def add(self, *roots: object) -> None:
         waiting: deque[Any] = deque(roots)
@@ -62,15 +59,15 @@ class Snapshot:
                         waiting.extend(_contents(thing))
 
     def restore(self) -> None:
-        for state, before in self._saved:
-            if not state.is_same(state.read(), before):
-                state.write(before)
+        for read, write, is_same, before in self._saved:
+            if not is_same(read(), before):
+                write(before)
 
     @contextmanager
     def rewound(self) -> Iterator[None]:
         """Go back to the remembered state for a while."""
         present = Snapshot()
-        present._saved = [(state, state.read()) for state, _ in self._saved]
+        present._saved = [state._replace(before=state.read()) for state in self._saved]
         self.restore()
         try:
             yield
@@ -78,7 +75,7 @@ class Snapshot:
             present.restore()
 
     def _save(self, read: Any, write: Any, is_same: Callable[[Any, Any], bool] = is_) -> None:
-        self._saved.append((_State(read, write, is_same), read()))
+        self._saved.append(_State(read, write, is_same, read()))
 
     def _add_variable(self, variable: Variable) -> list[object]:
         scope, name = variable
@@ -96,22 +93,18 @@ class Snapshot:
         if kind in (MethodType, staticmethod, classmethod, partial, property):
             links = ("__func__", "__self__", "func", "args", "fget")
             return [getattr(thing, link, None) for link in links]
-        if is_learner_function(thing):
-            names = sorted(global_names(thing.__code__))
-            return [
-                *(Variable(thing.__globals__, name) for name in names),
-                *(thing.__defaults__, thing.__kwdefaults__, thing.__closure__, vars(thing)),
-            ]
-        if is_learner_module(thing):
+        if origin.is_learner_function(thing):
+            names = sorted(origin.global_names(thing.__code__))
+            own = [thing.__defaults__, thing.__kwdefaults__, thing.__closure__, vars(thing)]
+            return [*(Variable(thing.__globals__, name) for name in names), *own]
+        if origin.is_learner_module(thing):
             return [Variable(vars(thing), name) for name in vars(thing) if name[:2] != "__"]
         if issubclass(kind, type):
-            return self._add_class(thing) if is_learner_class(thing) else []
+            return self._add_class(thing) if origin.is_learner_class(thing) else []
         if kind.__name__ == "cell":
             return self._add_attributes(thing, ["cell_contents"])
-        if is_learner_class(kind):
-            slots = [
-                name for name, slot in vars(kind).items() if type(slot) is MemberDescriptorType
-            ]
+        if origin.is_learner_class(kind):
+            slots = [name for name in vars(kind) if inspect.ismemberdescriptor(vars(kind)[name])]
             return [kind, kind.__dictoffset__ and vars(thing), *self._add_attributes(thing, slots)]
         self._add_generator(thing)
         # A library's decorator may stand round a learner's function.
@@ -120,19 +113,16 @@ class Snapshot:
     def _add_class(self, kind: type) -> list[object]:
         self._save(lambda: dict(vars(kind)), partial(_refill_class, kind), _has_same_contents)
         # Python's own notes on a class, such as its annotations, are not the learner's state.
-        members = [
-            value for name, value in vars(kind).items() if name[:2] != "__" or callable(value)
-        ]
+        members = [each for name, each in vars(kind).items() if name[:2] != "__" or callable(each)]
         home = sys.modules.get(kind.__module__)
         return [*members, *kind.__bases__, None if kind.__module__ == "__main__" else home]
 
     def _add_attributes(self, thing: object, names: list[str]) -> list[object]:
-        values = {name: getattr(thing, name, _UNSET) for name in names}
-        for name in (name for name in names if values[name] is not _UNSET):
-            self._save(
-                partial(getattr, thing, name, _UNSET), partial(object.__setattr__, thing, name)
-            )
-        return list(values.values())
+        readers = {name: partial(getattr, thing, name, _UNSET) for name in names}
+        for name, read in readers.items():
+            if read() is not _UNSET:
+                self._save(read, partial(object.__setattr__, thing, name))
+        return [read() for read in readers.values()]
 
     def _add_generator(self, thing: Any) -> None:
         if type(thing) is random.Random:

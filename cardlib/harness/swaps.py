@@ -20,15 +20,9 @@ _THIS_THREAD = threading.local()
 
 
 class Swaps(ExitStack):
-    """`replacements` is by name. Each is called with the original first, then the arguments."""
-
-    def __init__(self, replacements: dict[str, Callable[..., Any]]) -> None:
-        super().__init__()
-        self._replacements = replacements
-
-    def start(self) -> None:
-        self.callback(setattr, _THIS_THREAD, "swaps", getattr(_THIS_THREAD, "swaps", {}))
-        _THIS_THREAD.swaps = self._replacements
+    def start(self, replacements: dict[str, Callable[..., Any]]) -> None:
+        """They are by name. Each is called with the original first, then the arguments."""
+        self.put(_THIS_THREAD, "swaps", replacements)
         for module in _MODULES:
             self.cover(vars(module))
         self.put(random.Random, "seed", _swapped("Random.seed", random.Random.seed))
@@ -40,7 +34,7 @@ class Swaps(ExitStack):
 
     def cover(self, scope: dict[str, Any]) -> None:
         """A learner's globals may hold `from time import sleep`, or IPython's own exit()."""
-        for name in self._replacements:
+        for name in _THIS_THREAD.swaps:
             original = scope.get(name)
             if callable(original) and _home(original) in _HOMES:
                 self.callback(_put_back, scope, name, swapped := _swapped(name, original), original)

@@ -9,10 +9,10 @@ from types import CodeType, FrameType, ModuleType
 from typing import Any, Literal, NamedTuple
 
 from cardlib.harness.crashes import summarise
-from cardlib.harness.faults import BadValue, Runaway
+from cardlib.harness.findings import BadValue, Runaway
 from cardlib.harness.guard import Guard
-from cardlib.harness.limits import is_stop
-from cardlib.harness.origin import global_names, is_library_file
+from cardlib.harness.limits import STOPS
+from cardlib.harness.origin import global_names, has_own_source
 
 MOST_STEPS = 5_000
 RETURNED = "returned"
@@ -26,7 +26,7 @@ class Step(NamedTuple):
     event: Event
     code: CodeType
     line: int
-    # Which call this is, and the functions that it was called from.
+    # The step at which this call began, and the functions that it was called from.
     call: int
     callers: tuple[str, ...]
     variables: dict[str, Any]
@@ -43,7 +43,7 @@ class Step(NamedTuple):
 @dataclass
 class _Running:
     frame: FrameType
-    number: int
+    start: int
     arguments: dict[str, Any]
     line: int | None = None
     is_failing: bool = False
@@ -61,7 +61,6 @@ class Tracer:
         self.error = self.stopped_by = ""
         self._freeze = freeze
         self._stack: list[_Running] = []
-        self._calls = 0
         self._error: BaseException | None = None
 
     @contextmanager
@@ -76,7 +75,7 @@ class Tracer:
             raise  # the code ran to its end: it is the judge that objects
         except BaseException as error:
             self.error = summarise(error)
-            self.stopped_by = self.guard.reason(error)[1] if is_stop(error) else ""
+            self.stopped_by = self.guard.reason(error)[1] if isinstance(error, STOPS) else ""
             raise
         finally:
             sys.settrace(earlier)
@@ -87,11 +86,9 @@ class Tracer:
         code = frame.f_code
         # A comprehension or a lambda counts as part of the line that it stands on.
         is_inline = code.co_name.startswith("<") and bool(self._stack)
-        has_source = not is_library_file(code.co_filename) and code.co_filename != "<string>"
-        if is_inline or not has_source or self.was_cut_short:
+        if is_inline or not has_own_source(code.co_filename) or self.was_cut_short:
             return None
-        self._calls += 1
-        self._stack.append(_Running(frame, self._calls, dict(frame.f_locals)))
+        self._stack.append(_Running(frame, len(self.steps), dict(frame.f_locals)))
         self._record("call", frame.f_lineno)
         return self._follow
 
@@ -100,15 +97,17 @@ class Tracer:
         if event == "exception":
             running.is_failing = True
             # An error is recorded where it arose, and not again in each caller.
-            if argument[1] is not self._error and not is_stop(argument[1]):
+            if argument[1] is not self._error and not isinstance(argument[1], STOPS):
                 self._error = argument[1]
                 self._record("error", frame.f_lineno, error=summarise(argument[1]))
         elif event == "line":
             # Since Python 3.12, each turn of a comprehension is an event on the same line.
-            if running.line not in (None, frame.f_lineno) and not running.is_failing:
-                self._record("line", running.line or 0)
-            elif running.line == frame.f_lineno and _is_loop(frame):
-                self._record("line", frame.f_lineno)
+            if running.line == frame.f_lineno:
+                has_run = _source(frame).startswith(("while ", "for "))
+            else:
+                has_run = not running.is_failing
+            if running.line and has_run:
+                self._record("line", running.line)
             running.line, running.is_failing = frame.f_lineno, False
         elif event == "return":
             if not running.is_failing:
@@ -137,7 +136,7 @@ class Tracer:
                 event,
                 running.frame.f_code,
                 line,
-                running.number,
+                running.start,
                 tuple(each.frame.f_code.co_name for each in callers),
                 {name: frozen[id(value)] for name, value in variables.items()},
                 [frozen[key] for key in set(map(id, others))],
@@ -167,7 +166,3 @@ def _is_data(name: str, value: object) -> bool:
 
 def _source(frame: FrameType) -> str:
     return linecache.getline(frame.f_code.co_filename, frame.f_lineno).strip()
-
-
-def _is_loop(frame: FrameType) -> bool:
-    return _source(frame).startswith(("while ", "for "))

@@ -9,15 +9,17 @@ from numbers import Real
 from typing import Any
 
 from cardlib.deck import FRESH_ORDER, VALUES, CardSuitType, CardType
-from cardlib.harness.calls import describe
-from cardlib.learner.faults import NotACard
+from cardlib.harness.calls import Call, describe
+from cardlib.harness.findings import BadValue, Fault
 
 SUITS = {suit.name + plural: suit for suit in CardSuitType for plural in ("", "S")}
-_CARDS = {
-    (card.suit.name + plural, card.value): card for card in FRESH_ORDER for plural in ("", "S")
-}
+_CARDS = {(name, c.value): c for name in SUITS for c in FRESH_ORDER if c.suit is SUITS[name]}
 VALUE_NAME = re.compile("val|rank|num|face", re.IGNORECASE)
 POINTS_NAME = re.compile("point|pts|score|worth|penalt", re.IGNORECASE)
+
+
+class NotACard(BadValue):
+    """The message says what is wrong with the thing, as a phrase."""
 
 
 def identify(card: Any) -> CardType:
@@ -35,6 +37,34 @@ def identify(card: Any) -> CardType:
     return _CARDS[suit.name.upper(), int(float(value))]
 
 
+def faces(cards: Iterable[object]) -> list[CardType]:
+    return list(map(identify, cards))
+
+
+def identify_all(things: Iterable[object], source: str, call: Call | None = None) -> list[CardType]:
+    """Identify cards. `source` begins the sentence that describes one that is not a card."""
+    try:
+        return faces(things)
+    except NotACard as what:
+        raise Fault(f"{source} {what}.", call=call) from None
+
+
+def faces_if_cards(things: Iterable[object]) -> list[CardType]:
+    """Empty if any of them is not a card."""
+    try:
+        return faces(things)
+    except NotACard:
+        return []
+
+
+def with_points(cards: Iterable[object], refusal: str) -> list[tuple[CardType, int]]:
+    """For showing cards. `refusal` begins the error for something that is not a card."""
+    try:
+        return [(identify(card), points_of(card)) for card in cards]
+    except NotACard as what:
+        raise TypeError(f"{refusal} {what}") from None
+
+
 def suit_of(card: object) -> Any:
     return getattr(card, field_names(card)[0])
 
@@ -44,16 +74,21 @@ def suit_members(suits: Any) -> dict[CardSuitType, Any]:
     return {SUITS[member.name.upper()]: member for member in suits}
 
 
+def takes_the_value_first(card_class: type) -> bool:
+    return bool(VALUE_NAME.search(next(iter(inspect.signature(card_class).parameters), "")))
+
+
 def build_card(card_class: type) -> Callable[[object, int, int], Any]:
     """A function from suit, value and points to a card, whatever the constructor asks for."""
     parameters = list(inspect.signature(card_class).parameters.values())
+    is_value_first = takes_the_value_first(card_class)
 
     def build(suit: object, value: int, points: int) -> Any:
         if not parameters:
             card = card_class()
             vars(card).update(suit=suit, value=value, points=points)
             return card
-        arguments = [value, suit] if VALUE_NAME.search(parameters[0].name) else [suit, value]
+        arguments = [value, suit] if is_value_first else [suit, value]
         arguments += [points for extra in parameters[2:3] if extra.default is extra.empty]
         if parameters[0].kind is inspect.Parameter.KEYWORD_ONLY:
             return card_class(**{p.name: a for p, a in zip(parameters, arguments, strict=False)})

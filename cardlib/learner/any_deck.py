@@ -2,20 +2,17 @@
 
 import inspect
 from collections import deque
-from collections.abc import Collection, Iterable
-from contextlib import suppress
+from collections.abc import Collection
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
 from cardlib.deck import DECK_SIZE, CardType
 from cardlib.hands import PLAYERS
-from cardlib.harness.calls import Call
-from cardlib.harness.faults import Fault, NotStarted
+from cardlib.harness.findings import NotStarted
 from cardlib.harness.guard import Guard
-from cardlib.harness.origin import is_learner_function, is_stub
-from cardlib.learner.any_card import fields_of, identify
-from cardlib.learner.faults import NotACard
+from cardlib.harness.origin import has_no_constructor, is_learner_function, is_stub
+from cardlib.learner.any_card import faces, faces_if_cards, fields_of
 
 METHODS = ("shuffle_card", "deal_card", "get_size", "is_empty")
 
@@ -47,10 +44,8 @@ def no_method(owner: type, name: str, opening: str = "") -> NotStarted:
 
 
 def new_deck(guard: Guard, deck_class: type) -> Any:
-    constructor = deck_class.__init__  # type: ignore[misc]
-    is_bare = constructor is object.__init__ or is_stub(constructor)
     deck = guard.call(deck_class.__name__, deck_class)
-    if is_bare and list_name(deck) is None:
+    if has_no_constructor(deck_class) and list_name(deck) is None:
         raise no_method(deck_class, "__init__")
     return deck
 
@@ -74,20 +69,12 @@ def deal_all(guard: Guard, deck: object, size: int = DECK_SIZE) -> list[Any]:
     return list(guard.call(spelling, lambda: [deal() for _ in range(size)]))
 
 
-def identify_all(things: Iterable[object], source: str, call: Call | None = None) -> list[CardType]:
-    """Identify cards. `source` begins the sentence that describes one that is not a card."""
-    try:
-        return list(map(identify, things))
-    except NotACard as what:
-        raise Fault(f"{source} {what}.", call=call) from None
-
-
 def list_name(deck: object) -> str | None:
     """The attribute that holds the deck's cards: its longest list, preferring one of cards."""
     shared = {name: value for name, value in vars(type(deck)).items() if name[:2] != "__"}
     fields = {name: value for name, value in shared.items() if isinstance(value, list)}
     lists = {
-        name: (_holds_cards(value), len(value))
+        name: (bool(faces_if_cards([*value][-1:])), len(value))
         for name, value in (fields | fields_of(deck)).items()
         if isinstance(value, list | tuple | deque) or type(value).__name__ == "ndarray"
     }
@@ -102,9 +89,22 @@ def stored(deck: object) -> list[Any]:
 
 def stored_faces(deck: object) -> list[CardType]:
     """The same, identified. It is empty if the deck keeps its cards in a form of its own."""
-    with suppress(NotACard):
-        return list(map(identify, stored(deck)))
-    return []
+    return faces_if_cards(stored(deck))
+
+
+def in_turn(cards: list[Any]) -> list[list[Any]]:
+    """The four hands that come of dealing these cards, one at a time."""
+    return [cards[seat::PLAYERS] for seat in range(PLAYERS)]
+
+
+def in_blocks(cards: list[Any]) -> list[list[Any]]:
+    return [cards[start : start + 13] for start in range(0, DECK_SIZE, 13)]
+
+
+def holder(hands: Any, wanted: list[CardType]) -> int:
+    """The number of the first player who has one of these cards."""
+    has_one = [any(card in wanted for card in faces(hand)) for hand in as_hands(hands) or hands]
+    return has_one.index(True) + 1
 
 
 def as_hands(table: Any) -> list[Any] | None:
@@ -116,9 +116,3 @@ def as_hands(table: Any) -> list[Any] | None:
 
 def _is_list(thing: object) -> bool:
     return isinstance(thing, Collection) and not hasattr(thing, "suit")
-
-
-def _holds_cards(items: Any) -> bool:
-    with suppress(NotACard):
-        return bool(len(items) and identify(items[-1]))
-    return False

@@ -1,9 +1,3 @@
-"""What a judge raises, and what reading a card raises."""
+"""The name under which the guide has an instructor's judge import Fault."""
 
-from cardlib.harness.faults import BadValue, Fault
-
-__all__ = ["Fault", "NotACard"]
-
-
-class NotACard(BadValue):
-    """The message says what is wrong with the thing, as a phrase."""
+from cardlib.harness.findings import Fault as Fault

@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from cardlib.harness.faults import Fault, NotStarted
+from cardlib.harness.findings import Fault, NotStarted
 from cardlib.harness.markup import Picture, caption, code, stack
 from cardlib.replay import Film
 
@@ -17,21 +17,20 @@ class Live(widgets.VBox):
 
     _ipython_display_ = None  # ipywidgets 7 would use this, and leave out the still picture
 
-    def __init__(self, controls: list[Any], watched: list[Any]) -> None:
-        self._canvas = widgets.HTML()
+    def __init__(
+        self, controls: list[Any], watched: list[Any], draw: Callable[[], Picture]
+    ) -> None:
+        self._canvas, self._make_picture = widgets.HTML(), draw
         bar = widgets.HBox(controls, layout={"flex_flow": "row wrap", "align_items": "center"})
         super().__init__([bar, self._canvas])
         for control in watched:
             control.observe(self._repaint, "value")
         self._repaint()
 
-    def _draw(self) -> Picture:
-        raise NotImplementedError
-
     def _repaint(self, _change: object = None) -> None:
         # Jupyter hides an error raised in a callback, so it goes where the picture would be.
         try:
-            self._picture = self._draw()
+            self._picture = self._make_picture()
         except Exception as error:
             self._picture = _explain(error)
         # Without this, the widget would be as wide as the picture likes, and be cut off.
@@ -45,7 +44,7 @@ class Live(widgets.VBox):
 
 class Stepper(Live):
     def __init__(self, film: Film) -> None:
-        self._film, last = film, film.length - 1
+        last = film.length - 1
         slider = self._slider = widgets.IntSlider(film.opening, max=last, readout=False)
         slider.layout = {"flex": "1 1 240px", "max_width": "480px"}
         # ipywidgets cannot give a slider's handle a name, so this box does the same job with one.
@@ -62,10 +61,8 @@ class Stepper(Live):
             widgets.jslink((play[1], "value"), (timer, "playing"))
             play[1].observe(_name_the_toggle, "value")
             timer.layout.display = "none"
-        super().__init__([back, forward, *play, number, slider], [slider])
-
-    def _draw(self) -> Picture:
-        return self._film.frame(int(self._slider.value))
+        controls = [back, forward, *play, number, slider]
+        super().__init__(controls, [slider], lambda: film.frame(slider.value))
 
 
 def button(label: str, action: Callable[[], None]) -> Any:

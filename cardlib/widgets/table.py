@@ -1,21 +1,20 @@
 """The dealer: four hands round a table, from the library's code or from a student's."""
 
 import secrets
-from typing import Any, NamedTuple
+from typing import Any
 
 import ipywidgets as widgets
 
 from cardlib.deck import CardClass, checked_seed
 from cardlib.drawing import table_picture
 from cardlib.fairness import dealt_cards
-from cardlib.hands import PLAYERS
 from cardlib.harness.calls import describe, same
-from cardlib.harness.faults import Fault
+from cardlib.harness.findings import Fault
 from cardlib.harness.guard import Guard
 from cardlib.harness.markup import Picture, caption
 from cardlib.harness.origin import is_learner_function, is_stub
-from cardlib.learner.any_card import difference, identify, points_of
-from cardlib.learner.any_deck import as_hands, identify_all, new_deck, spellings, takes_seed, use
+from cardlib.learner.any_card import difference, identify, identify_all, points_of
+from cardlib.learner.any_deck import as_hands, in_turn, new_deck, spellings, takes_seed, use
 from cardlib.rules import COURSE_VARIABLE, Rules
 from cardlib.steps import seeded_hands
 from cardlib.views import hand_frame
@@ -23,12 +22,7 @@ from cardlib.widgets.live import Live, button
 
 # A browser's number box silently rounds anything much longer.
 LARGEST_SEED = 999_999_999_999_999
-
-
-class _Deal(NamedTuple):
-    hands: list[list[Any]]
-    # What stands in the middle of the table, if not who leads.
-    centre: str = ""
+_ROUTINES = ("deal_hands", "sort_cards", "first_player")
 
 
 class Dealer(Live):
@@ -57,7 +51,7 @@ class Dealer(Live):
             button("Next", lambda: setattr(self, "seed", min(self.seed + 1, LARGEST_SEED))),
             button("Random", lambda: setattr(self, "seed", secrets.randbelow(10_000))),
         ]
-        super().__init__([self._seed, *buttons, self._order], [self._seed, self._order])
+        super().__init__([self._seed, *buttons, self._order], [self._seed, self._order], self._draw)
 
     @property
     def seed(self) -> int:
@@ -71,34 +65,31 @@ class Dealer(Live):
         self.hands = []
         note = f"Seed {self.seed}, {self._order.value.lower()}."
         if self._deck_class is CardClass:
-            deal = _Deal([self._sorted_by_us(hand) for hand in seeded_hands(self.seed)])
+            hands, centre = [self._sorted(hand) for hand in seeded_hands(self.seed)], ""
         else:
-            deal = self._learners_deal()
-            names = ("deal_hands", "sort_cards", "first_player")
-            if used := [f"`{name}`" for name in names if self._routine(name)]:
-                note += f" This uses your {', '.join(used)}."
-            if wrong := difference(identify(card) for hand in deal.hands for card in hand):
-                note += f" These are not the 52 cards. {wrong}"
-        self.hands = deal.hands
-        table = table_picture(deal.hands, deal.centre, lead=self._rules.lead)
-        return caption(note) + table + _frames(deal.hands)
+            hands, centre = self._learners_deal()
+        if used := [f"`{name}`" for name in _ROUTINES if self._routine(name)]:
+            note += f" This uses your {', '.join(used)}."
+        if wrong := difference(identify(card) for hand in hands for card in hand):
+            note += f" These are not the 52 cards. {wrong}"
+        self.hands = hands
+        return caption(note) + table_picture(hands, centre, lead=self._rules.lead) + _frames(hands)
 
     def _routine(self, name: str) -> Any:
         found = [self._home.get(key) for key in spellings(name)]
         return next((f for f in found if is_learner_function(f) and not is_stub(f)), None)
 
-    def _learners_deal(self) -> _Deal:
+    def _learners_deal(self) -> tuple[list[list[Any]], str]:
+        """The hands, and what stands in the middle of the table, if not who leads."""
         with Guard(seed=self.seed).on() as guard:
-            routines = list(map(self._routine, ("deal_hands", "sort_cards", "first_player")))
-            guard.protect(self._deck_class, *routines)
-            deal_hands, sort_cards, first_player = routines
+            deal_hands, sort_cards, first_player = map(self._routine, _ROUTINES)
+            guard.protect(self._deck_class, deal_hands, sort_cards, first_player)
             deck = new_deck(guard, self._deck_class)
             use(guard, deck, "shuffle_card", **({"seed": self.seed} if takes_seed(deck) else {}))
             if deal_hands:
                 table = guard.call("deal_hands", deal_hands, deck)
             else:
-                cards = dealt_cards(guard, deck, "a shuffled")
-                table = [cards[seat::PLAYERS] for seat in range(PLAYERS)]
+                table = in_turn(dealt_cards(guard, deck, "a shuffled"))
             if (hands := as_hands(table)) is None:
                 raise Fault(f"`deal_hands` returned {describe(table)}, not a list of four hands.")
             hands = [_checked(guard, hand, "deal_hands") for hand in hands]
@@ -108,15 +99,11 @@ class Dealer(Live):
                 holders = [n for n, hand in enumerate(hands, 1) if lead in map(identify, hand)]
                 if not any(same(said, holder) for holder in holders):
                     centre = f"Your first_player says {describe(said).strip('`')}."
-            return _Deal([self._sorted(guard, sort_cards, hand) for hand in hands], centre)
+            if sort_cards and self._order.value == "Sorted":
+                return [_sorted_by(guard, sort_cards, hand) for hand in hands], centre
+            return [self._sorted(hand) for hand in hands], centre
 
-    def _sorted(self, guard: Guard, sort_cards: Any, hand: list[Any]) -> list[Any]:
-        if not sort_cards or self._order.value != "Sorted":
-            return self._sorted_by_us(hand)
-        returned = guard.call("sort_cards", sort_cards, hand)
-        return _checked(guard, hand if returned is None else returned, "sort_cards")
-
-    def _sorted_by_us(self, hand: list[Any]) -> list[Any]:
+    def _sorted(self, hand: list[Any]) -> list[Any]:
         return self._rules.sort(hand) if self._order.value == "Sorted" else hand
 
 
@@ -124,6 +111,11 @@ def _box_seed(seed: int) -> int:
     if checked_seed(seed) > LARGEST_SEED:
         raise ValueError(f"the dealer's seed can be at most {LARGEST_SEED:,}")
     return int(seed)
+
+
+def _sorted_by(guard: Guard, sort_cards: Any, hand: list[Any]) -> list[Any]:
+    returned = guard.call("sort_cards", sort_cards, hand)
+    return _checked(guard, hand if returned is None else returned, "sort_cards")
 
 
 def _checked(guard: Guard, hand: Any, source: str) -> list[Any]:

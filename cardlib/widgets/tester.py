@@ -21,7 +21,7 @@ class ShuffleTester(Live):
             description="Times",
             layout={"width": "190px"},
         )
-        super().__init__([self._choice, self._trials], [self._choice, self._trials])
+        super().__init__([self._choice, self._trials], [self._choice, self._trials], self._draw)
 
     def _draw(self) -> Picture:
         name, trials = f"“{self._choice.value}”", self._trials.value

@@ -1,43 +1,43 @@
 """The kinds of finding about a learner's code."""
 
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from cardlib.harness.calls import NOTHING, Call
 
+FAILURES = ("failed", "crashed")
 
+
+@dataclass(eq=False)
 class Fault(Exception):
     """What we saw and, only where the evidence establishes it, the cause."""
+
+    saw: str
+    cause: str = ""
+    _: KW_ONLY
+    # It is shown, and replayed together with any calls `since` an earlier one.
+    call: Call | None = None
+    since: Call | None = None
+    expected: Any = NOTHING
+    # The fraction of the marks that is still earned.
+    share: float = 0
+    picture: str = ""  # as HTML
+    # The learner's lines on the way to an error.
+    lines: Sequence[str] = ()
+    # The definitions to blame, where a part asks for several. Its stand-in reads this.
+    culprits: set[str] = field(default_factory=set)
 
     status = "failed"
     # Why a person should look at this mark, if anyone should.
     doubt = ""
 
-    def __init__(
-        self,
-        saw: str,
-        cause: str = "",
-        *,
-        call: Call | None = None,
-        expected: Any = NOTHING,
-        since: Call | None = None,
-        share: float = 0,
-        picture: str = "",
-    ) -> None:
-        """`call` is shown, and replayed together with any calls `since` an earlier one.
-
-        `share` is the fraction of the marks that is still earned. `picture` is HTML.
-        """
-        super().__init__(f"{saw} {cause}".strip())
-        self.saw, self.cause, self.share, self.picture = saw, cause, share, picture
-        self.call, self.expected, self.since = call, expected, since or call
-        # The learner's lines on the way to an error.
-        self.lines: list[str] = []
-        # The definitions to blame, where a part asks for several. Its stand-in reads this.
-        self.culprits: set[str] = set()
+    def __str__(self) -> str:
+        return f"{self.saw} {self.cause}".strip()
 
     @property
     def is_failure(self) -> bool:
-        return self.status in ("failed", "crashed")
+        return self.status in FAILURES
 
 
 class Advice(Fault):
@@ -47,11 +47,10 @@ class Advice(Fault):
 class Hazard(Advice):
     """Allowed in itself. It is named as the cause of a later failure that its stand-in cures."""
 
-    def __init__(self, saw: str, cause: str, culprit: str = "", is_quiet: bool = False) -> None:
-        """A quiet one is not even remarked on until then."""
+    def __init__(self, saw: str, cause: str, stand_in: Any = None, is_quiet: bool = False) -> None:
+        """By default the stand-in is the part's. A quiet one is not remarked on until then."""
         super().__init__(saw, cause)
-        self.culprits.add(culprit)
-        self.status = "passed" if is_quiet else self.status
+        self.stand_in, self.status = stand_in, "passed" if is_quiet else self.status
         # Any more that the same part has.
         self.others: list[Hazard] = []
 
