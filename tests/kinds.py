@@ -157,6 +157,26 @@ RIGHT = {
     "hands in a dictionary": [("return hands", "return dict(enumerate(hands))")],
     "dealing from the deck's list": function(
         "deal_hands(deck)", "deck.count = 0", "return [deck.cards[seat::4] for seat in range(4)]"),
+    "a suit at a time": [(SHOW, "for s in CardSuitType: print(s.name); print_cards([c for c in hands[seat] if c.suit == s])")],
+    "a card at a time": [(SHOW, "for card in sort_cards(hands[seat]): print_cards([card])")],
+    "announced by an ordinal": [(ANNOUNCE, "print('The', ['first', 'second', 'third', 'fourth']"
+                                           "[first_player(hands) - 1], 'player leads')")],
+    "announced under the hand": [(ANNOUNCE, "    if first_player(hands) == seat + 1: print('This player starts!')")],
+    "headings with a word between": [('"Player", seat + 1', '"Player number", seat + 1')],
+    "print_cards prints the heading": [
+        ("print_cards(hand):", "print_cards(hand, player=0):\n    if player: print('Player', player)"),
+        ('print("Player", seat + 1)', "pass"), (SHOW, "print_cards(sort_cards(hands[seat]), seat + 1)")],
+    "a test that compares with cards made earlier": [
+        *after("FULL = {CardType(s, v, score(s, v)) for s in CardSuitType for v in range(2, 15)}"),
+        *card("from dataclasses import dataclass\n@dataclass(frozen=True)\nclass CardType:\n"
+              "    suit: CardSuitType\n    value: int\n    points: int", HANDS_IN_POINTS),
+        ("        assert deck.is_empty()", "        assert deck.is_empty() and card in FULL")],
+    "keyword-only fields": [("self, suit, value", "self, *, suit, value"),
+                            ("CardType(suit, value)", "CardType(suit=suit, value=value)")],
+    "is_empty as a property": [("    def is_empty", "    @property\n    def is_empty"),
+                               ("while not deck.is_empty()", "while not deck.is_empty")],
+    "dealing from the end of the deck's list": function(
+        "deal_hands(deck)", "deck.count = 0", "return [deck.cards[::-1][seat::4] for seat in range(4)]"),
     "a huge list left about": after("rubbish = [0] * 20_000_000"),
 }
 
@@ -327,6 +347,68 @@ WRONG = {
         "test_deck(d)", "deck = d()", "for _ in range(52): deck.deal_card()")),
     "a test that misspells value": ("test_deck", "no attribute 'values'", "", [("card.value))\n        assert deck", "card.values))\n        assert deck")]),
     "the lowest card wins": ("trick", "takes this trick", "lowest card", [("max(followed", "min(followed")]),
+    "a misspelled constructor, and a pile": ("deck", "no written method", "one called `_init_`", [
+        ("__init__(self):", "_init_(self):"), ("self.cards", "self.pile")]),
+    "a private list without self": ("deck", "no list", "", [
+        ("self.cards = []", "cards = []"), ("self.cards.append", "cards.append"), ("self.cards", "self.__pile")]),
+    "an early crash, in a deck that counts up": ("deck", "NameError", "gives this name a value", [
+        ("self.cards = []", "self.cards = lsit()"), ("self.count = 52", "self.gone = 0"),
+        (DEAL, "self.gone += 1; return self.cards[self.gone - 1]"), ("self.count", "(52 - self.gone)")]),
+    "a shuffle that takes the wrong cards from a helper": ("deck", "48 cards", "from 2 to 13", [
+        ("range(2, 15)", "range(2, 14)"), ("        self.count = 52", "        return self.cards"),
+        ("        self.cards = []", "        self.cards, self.count = self.build(), 52\n    def build(self):\n        self.cards = []"),
+        *shuffle("self.cards = self.build()", SHUFFLE)]),
+    "__int__": ("cards", "no written method", "one called `__int__`", [("__init__(self, suit", "__int__(self, suit")]),
+    "a field that the points need is not kept": ("cards", "no attribute 'value'", "", [
+        ("self.value = value", "pass"), ("and value", "and self.value")]),
+    "a value-first card that keeps no rank": ("cards", "not a card", "", [
+        *RIGHT["value before suit"], ("self.value = value", "rank = value"), ("card.value", "card.rank")]),
+    "fields with = for :": ("cards", "no fields yet", "", card(
+        "from dataclasses import dataclass\n@dataclass(frozen=True)\nclass CardType:\n    suit = CardSuitType\n    value = int\n"
+        "    points = property(lambda c: score(c.suit, c.value))")),
+    "no @dataclass": ("cards", "takes none", "no `@dataclass`", card(
+        "class CardType:\n    suit: CardSuitType\n    value: int\n    points = property(lambda c: score(c.suit, c.value))")),
+    "suits with : for =": ("cards", "no members", "not `:`", [
+        (f"{suit} = {n}", f"{suit}: {n}") for n, suit in enumerate(("DIAMOND", "CLUB", "HEART", "SPADE"), 1)]),
+    "a misspelled suit": ("cards", "but no SPADE", "", [("SPADE = 4", "SPAED = 4")]),
+    "a joker among the suits": ("cards", "5 members", "", [("SPADE = 4", "SPADE = 4; JOKER = 5")]),
+    "every card is a 2": ("cards", "made the 2 of Diamonds", "", [("self.value = value", "self.value = 2")]),
+    "points left as a stub": ("points", "not written yet", "", card(
+        "from collections import namedtuple\nclass CardType(namedtuple('Card', 'suit value')):\n"
+        "    @property\n    def points(self):\n        pass")),
+    "points as text": ("points", "points are `'5'`", "", [("points = 5", "points = '5'")]),
+    "one card object for a whole suit": ("deck", "Missing", "very same card object", [
+        ("            for value in", "            card = CardType(suit, 2)\n            for value in"),
+        ("append(CardType(suit, value))", "append(card)")]),
+    "two packs": ("deck", "104 cards", "", [("self.count = 52", "self.count = 52; self.cards += CardClass.twins(self)"),
+        ("    def get_size", "    def twins(self):\n        return [CardType(c.suit, c.value) for c in self.cards]\n    def get_size")]),
+    "one list for every deck": ("deck", "changed the other", "share one list", [
+        ("self.count = 52", "self.count = 52; PACK[:] = self.cards; self.cards = PACK"), *after("PACK = []")]),
+    "the library's cards": ("deck", "cardlib's own answer", "Write your own", [
+        ("self.count = 52", "self.count = 52; import cardlib; self.cards = list(cardlib.deck.FRESH_ORDER)")]),
+    "one count for every deck": ("deal_card", "size of another", "", [("self.count", "CardClass.count")]),
+    "always the same slot": ("deal_card", "again", "", [("self.cards[self.count]", "self.cards[0]")]),
+    "a shuffle that lowers the count": ("shuffle", "gave `47`", "", shuffle(SHUFFLE, "self.count -= 1")),
+    "a shuffle that now and then loses a card": ("shuffle", "Missing", "", shuffle(
+        SHUFFLE, "if random.random() < 0.01: c[0] = c[1]")),
+    "a shuffle that stores a slot's number": ("shuffle", "The deck holds `7`", "", shuffle("c[0] = 7")),
+    "the hands are not returned": ("deal_hands", "returned `None`", "`None` every time", [("return hands", "pass")]),
+    "one hand twice": ("deal_hands", "not the deck's 52", "", [("return hands", "return hands[:3] + hands[:1]")]),
+    "a sort left for later": ("sort", "NotImplementedError", "", [(SORT, "raise NotImplementedError")]),
+    "every face name on every line": ("print", "more often", "", [(PRINT, PRINT + "; print(*NAMES.values())")]),
+    "main deals nothing": ("main", "did not deal 52", "", function("main()", "print('Welcome')")),
+    "main itself prints too few": ("main", "all 52 cards", "", [(SHOW, f"for card in hands[seat][1:]: {PRINT}")]),
+    "main itself prints unsorted": ("main", "not sorted", "", [(SHOW, f"for card in hands[seat]: {PRINT}")]),
+    "main itself counts from 0": ("main", "not 1 to 4", "", [
+        *RIGHT["main prints the cards itself"], ('"Player", seat + 1', '"Player", seat')]),
+    "Player number 0": ("main", "the number 0", "", [('"Player", seat + 1', '"Player number", seat')]),
+    "half a hand, a card at a time": ("main", "never printed Player 1's", "", [
+        (SHOW, "for card in sort_cards(hands[seat])[:6]: print_cards([card])")]),
+    "a test that never ends": ("test_deck", "too long", "", function("test_deck(d)", "while True: pass")),
+    "a test that deals 53": ("test_deck", "the deck is empty", "", function(
+        "test_deck(d)", "deck = d()", "for _ in range(53): deck.deal_card()")),
+    "a test that raises its own error": ("test_deck", "ValueError: <one of our decks, whose get_size() is 48>", "", function(
+        "test_deck(d)", "if d().get_size() != 52: raise ValueError(d())")),
     "a filtered list is indexed": ("trick", "takes this trick", "its suit alone", [("cards.index", "followed.index")]),
 }
 # fmt: on

@@ -77,6 +77,16 @@ def test_no_headings_is_advice():
     assert rows(edited(*RIGHT["no headings"])).loc["main", "status"] == "advice"
 
 
+@pytest.mark.parametrize("kind", ["headings with a word between", "print_cards prints the heading"])
+def test_a_heading_is_found_wherever_it_is_printed(kind):
+    assert rows(edited(*RIGHT[kind])).loc["main", "status"] == "passed"
+
+
+def test_cards_that_are_handed_their_points_wait_for_a_deck():
+    source = edited(*RIGHT["named tuple"]).split("class CardClass")[0]
+    assert "no deck yet" in rows(source).loc["points", "message"]
+
+
 def test_points_that_score_nothing_fail_before_there_is_a_deck():
     source = edited(*WRONG["suits compared with text"][-1]).split("class CardClass")[0]
     assert rows(source).loc["points", "status"] == "failed"
@@ -174,6 +184,9 @@ ODDITIES = [
     "def main(): print_cards(3)",
     "def main(): print_cards(hand=[]); deal_hands(CardClass())",
     "def sort_cards(hand): yield 1 / 0",
+    "first_player = lambda hands: 10**5000",
+    "first_player = lambda hands: CardClass",
+    "class CardType:\n    def __init__(s, suit, value): s.points = s.worth",
 ]
 
 

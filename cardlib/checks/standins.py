@@ -3,13 +3,13 @@
 A class is mended in place, so that it keeps its other methods. The bench undoes all of this.
 """
 
-import dis
 import inspect
 import random
 import re
 from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from copy import deepcopy
 from enum import Enum, EnumType, IntEnum
 from functools import partial, partialmethod, wraps
 from operator import attrgetter
@@ -20,7 +20,7 @@ from cardlib.checks.card_bench import CardBench
 from cardlib.deck import DECK_SIZE, CardSuitType, CardType
 from cardlib.harness.crashes import learner_frames
 from cardlib.harness.findings import Advice, Fault, NotStarted, Runaway
-from cardlib.harness.origin import is_from_the_kit, names_used
+from cardlib.harness.origin import has_no_constructor, is_from_the_kit, names_used, source_of
 from cardlib.harness.rubric import Judge, Part, part
 from cardlib.learner import any_card, any_deck
 from cardlib.learner.any_card import POINTS_NAME, SUITS, VALUE_NAME, NotACard, fields_of, identify
@@ -102,7 +102,9 @@ def mend_deck(bench: CardBench, fault: Fault) -> str:
         nonlocal was_guessed
         if not stored(deck):
             was_guessed = True
-            vars(deck).update({"cards": []} if list_name(deck) is None else {}, **attributes)
+            vars(deck).update(deepcopy(attributes) | vars(deck))
+        if list_name(deck) is None:
+            vars(deck)["cards"] = []
         size = len(old := getattr(deck, name := list_name(deck) or ""))
         for field, number in fields_of(deck).items():
             if type(number) is int and size and size - number in (0, 1):
@@ -202,15 +204,19 @@ def _set_methods(owner: type, **methods: object) -> None:
 
 def _go_on_past_errors(owner: Any, fault: Fault | None, finish: Callable[..., None]) -> None:
     """Have a constructor do as much as it can, and then `finish` the object."""
-    own = owner.__init__
+    own, is_a_card = owner.__init__, finish is _store_suit_and_value
+    if has_no_constructor(owner):
+        own = getattr(owner, any_deck.misspelling(owner, "__init__"), own)
 
     def __init__(self: object, *args: object, **keywords: object) -> None:
+        if is_a_card:  # its points may be worked out from a field that it fails to keep
+            finish(self, *args, **keywords)
         if not isinstance(fault, Runaway):
             with suppress(Exception):
                 own(self, *args, **keywords)
         finish(self, *args, **keywords)
 
-    is_about_points = finish is _store_suit_and_value and fault and not fault.culprits
+    is_about_points = is_a_card and fault and not fault.culprits
     owner.__init__ = wraps(own)(__init__) if is_about_points else __init__
 
 
@@ -241,21 +247,18 @@ def _points(rules: Rules, *arguments: Any) -> int:
 
 
 def _guessed_attributes(deck_class: type) -> dict[str, Any]:
-    """What a broken __init__ would have set, going by the names in the class's methods."""
+    """What a broken __init__ would have set, going by how the class's methods use each name."""
+    source = "".join(map(source_of, filter(inspect.isfunction, vars(deck_class).values())))
+    source = source.replace("self.__", f"self._{deck_class.__name__}__")  # as Python renames them
     attributes: dict[str, Any] = {}
-    for name, method in vars(deck_class).items():
-        for step in dis.get_instructions(method) if inspect.isfunction(method) else ():
-            is_attribute = step.opname in ("LOAD_ATTR", "STORE_ATTR")
-            if is_attribute and re.fullmatch(r"_*(card|deck)(s|_list)?", step.argval):
-                attributes[step.argval] = []
-            elif (
-                is_attribute
-                and step.argval.lstrip("_") == "count"
-                or step.opname == "STORE_ATTR"
-                and "init" in name
-            ):
-                attributes[step.argval] = DECK_SIZE
-    return attributes
+    for name in re.findall(r"\bself\.(\w+)", source):
+        if re.search(rf"self\.{name}[.\[]|(len|shuffle|sample)\(self\.{name}\b", source):
+            attributes[name] = []
+        else:
+            attributes[name] = (
+                0 if re.search(rf"self\.{name} *(= *0|\+= *1)\b", source) else DECK_SIZE
+            )
+    return {name: value for name, value in attributes.items() if not hasattr(deck_class, name)}
 
 
 def _deal_card(deck: object) -> Any:

@@ -138,11 +138,13 @@ def points(bench: CardBench) -> None:
     """{points}"""
     earlier = bench.verdicts.get("cards")
     is_mended = bool(earlier and "CardType" in earlier.culprits)
-    if is_mended and isinstance(earlier, Borrowed | NotStarted):
+    if is_mended and isinstance(earlier, Borrowed):
         raise earlier
     try:
         cases = _claims(bench)
     except NotStarted:
+        if is_mended and isinstance(earlier, NotStarted):
+            raise earlier from None
         if is_mended:
             raise Blocked("This waits until `CardType` can make a card.") from None
         raise

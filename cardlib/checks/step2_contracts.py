@@ -2,12 +2,11 @@
 
 import inspect
 import re
-from contextlib import suppress
 from typing import Any
 
 from cardlib.checks.card_bench import CardBench
 from cardlib.harness.findings import Fault, NotStarted
-from cardlib.harness.origin import is_stub
+from cardlib.harness.origin import is_stub, source_of
 from cardlib.harness.rubric import part
 from cardlib.learner.any_deck import METHODS, spellings
 
@@ -55,9 +54,8 @@ def read_notes(method: Any) -> str:
     method = getattr(method, "fget", method)
     notes = _PLACEHOLDER.sub("", method.__doc__ or "")
     if missing_from(notes):
-        with suppress(OSError, TypeError):
-            source = (inspect.getcomments(method) or "") + inspect.getsource(method)
-            notes += _PLACEHOLDER.sub("", "\n".join(["", *re.findall(r"#+(.*)", source)]))
+        source = (inspect.getcomments(method) or "") + source_of(method)
+        notes += _PLACEHOLDER.sub("", "\n".join(["", *re.findall(r"#+(.*)", source)]))
     return notes
 
 

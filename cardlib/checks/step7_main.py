@@ -1,7 +1,9 @@
 """Step 7: main(). The judge watches what gets dealt, and compares that with what is printed."""
 
 import random
+import re
 from collections import Counter, defaultdict, deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
@@ -19,6 +21,7 @@ from cardlib.learner.any_deck import as_hands, in_turn, list_name, stored_faces
 
 # Sorted hands show 16 runs of one suit, and a heading may add some. Unsorted ones show about 40.
 MOST_SUIT_RUNS = 24
+_ORDINAL = re.compile(r"(?:(first|1st)|(second|2nd)|(third|3rd)|(fourth|4th)) player", re.I)
 _MIXED = random.Random(0).sample(FRESH_ORDER, DECK_SIZE)
 
 
@@ -63,6 +66,7 @@ def main(bench: CardBench) -> None:
         bench.call("main", function)
         run.call, run.text = bench.guard.latest, bench.guard.printed
         run.hands = _hands(run)
+        run.shown = _joined(run)
         if not run.text.strip():
             raise run.fault("`main` printed nothing.")
         _expect_sorted_hands(run)
@@ -134,6 +138,18 @@ def _hands(run: _Run) -> list[set[CardType]]:
     return max(whole, key=lambda hands: sum(hand in shown for hand in hands))
 
 
+def _joined(run: _Run) -> list[_Showing]:
+    """A hand may be shown in pieces, such as a suit at a time."""
+    joined: list[_Showing] = []
+    for showing in (each for each in run.shown if each.cards):
+        if joined and len(joined[-1].cards) < DECK_SIZE // PLAYERS:
+            both = joined[-1].cards + showing.cards
+            if any(hand.issuperset(both) for hand in run.hands) and len(set(both)) == len(both):
+                showing = _Showing(both, joined.pop().start, showing.end)
+        joined.append(showing)
+    return joined
+
+
 def _expect_sorted_hands(run: _Run) -> None:
     unsorted = "`main` printed a hand that was not sorted."
     if not run.shown:
@@ -167,7 +183,8 @@ def _has_right_headings(run: _Run) -> bool:
     for at, showing in enumerate(run.shown):
         if (held := set(showing.cards)) in run.hands:
             player = run.hands.index(held) + 1
-            above[player] += gaps[at]
+            first_line = run.text[showing.start : showing.end].strip().partition("\n")[0]
+            above[player] += gaps[at] + _players_named(first_line, ["player"])
             below[player] += gaps[at + 1]
     if any(all(player in named[player] for player in players) for named in (above, below)):
         return True
@@ -177,9 +194,14 @@ def _has_right_headings(run: _Run) -> bool:
     return False
 
 
-def _players_named(text: str) -> list[int]:
-    pairs = pairwise(tokens(text))
-    return [n for word, n in pairs if word in ("player", "p", "hand") and isinstance(n, int)]
+def _players_named(text: str, titles: Sequence[str] = ("player", "p", "hand")) -> list[int]:
+    return [n for word, n in pairwise(_words(text)) if word in titles and isinstance(n, int)]
+
+
+def _words(text: str) -> list[Token]:
+    """Both “the third player” and “player number 3” become “player 3”."""
+    text = _ORDINAL.sub(lambda found: f"player {found.lastindex}", text)
+    return [word for word in tokens(text) if word not in ("number", "num", "no")]
 
 
 def _expect_the_leader(runs: list[_Run], lead: CardType) -> None:
@@ -215,13 +237,13 @@ def _claims(run: _Run, suit: CardSuitType) -> dict[object, set[int]]:
     claims: dict[object, set[int]] = defaultdict(set)
     latest = 0
     for line in "\n".join(_gaps(run)).splitlines():
-        words = tokens(line)
+        words = _words(line)
         shape = tuple("#" if isinstance(word, int) else word for word in words)
         numbers = [(at, word) for at, word in enumerate(words) if isinstance(word, int)]
         for at, number in numbers:
             claims[shape, at].add(number)
         # A line may also speak of the player whose heading it stands under.
-        if suit in words:
+        if suit in words or not numbers:
             claims[shape, -1].add(latest)
         elif numbers and "player" in words:
             latest = numbers[0][1]

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable
 from dataclasses import field, make_dataclass
+from itertools import product
 from operator import attrgetter
 from typing import Any
 
@@ -11,7 +12,7 @@ from cardlib.deck import ACE, DECK_SIZE, FRESH_ORDER
 from cardlib.harness.bench import Bench
 from cardlib.harness.findings import Crash, Fault
 from cardlib.harness.rubric import part
-from cardlib.learner.any_card import field_names, suit_of
+from cardlib.learner.any_card import field_names, identify, suit_of
 
 FLAWS = (
     NO_ACES := "has no Aces",
@@ -31,13 +32,17 @@ def test_deck(bench: CardBench) -> None:
     faulty one. Each faulty deck that does so earns an equal share of the marks.
     """
     bench.find("test_deck")
-    cards, faults = _plain_cards(bench), []
-    by_value = sorted(cards, key=lambda card: card.value)
+    own = bench.cards()
+    faults: list[Fault] = []
     # The task does not say whether a shuffle gathers the dealt cards, so a test may assume either.
-    for gathers in (True, False):
+    for cards, gathers in product((_plain_cards(bench, own), own), (True, False)):
+        # Its own kind is for a test that holds cards made earlier, or relies on their stand-in.
+        if cards is own and bench.sound("cards") and not all(map(_may_be_about_equality, faults)):
+            break
+        bench.substitute("CardType", type(cards[0]))
         right = [_deck_class(cards, gathers, top=top) for top in (-1, 0)]
+        right.append(_deck_class(sorted(cards, key=lambda card: identify(card).value), gathers))
         faulty = {flaw: _deck_class(cards, gathers, flaw) for flaw in FLAWS}
-        right.append(_deck_class(by_value, gathers))
         try:
             return judge_a_test(bench, "test_deck", right, faulty)
         except Fault as fault:
@@ -45,6 +50,10 @@ def test_deck(bench: CardBench) -> None:
             if fault.doubt:
                 break
     raise max(faults, key=lambda fault: (fault.share, fault.status == "failed"))
+
+
+def _may_be_about_equality(fault: Fault) -> bool:
+    return isinstance(fault.__cause__, AssertionError | KeyError | ValueError)
 
 
 def judge_a_test(
@@ -74,14 +83,12 @@ def judge_a_test(
         raise fault
 
 
-def _plain_cards(bench: CardBench) -> list[Any]:
+def _plain_cards(bench: CardBench, own: list[Any]) -> list[Any]:
     """Cards that compare by suit and value, and answer to the student's names for those too."""
-    own = bench.cards()
     fields = ["suit", "value", ("points", int, field(default=0, compare=False))]
     names = zip(field_names(own[0]), ("suit", "value"), strict=True)
     aliases = {theirs: property(attrgetter(ours)) for theirs, ours in names if theirs != ours}
     card_class = make_dataclass("CardType", fields, frozen=True, namespace=aliases)  # type: ignore[arg-type]
-    bench.substitute("CardType", card_class)
     return [
         card_class(suit_of(card), face.value, bench.rules.points[face])
         for card, face in zip(own, FRESH_ORDER, strict=True)
@@ -90,7 +97,7 @@ def _plain_cards(bench: CardBench) -> list[Any]:
 
 def _deck_class(cards: list[Any], gathers: bool, flaw: str = "", top: int = -1) -> type:
     chance = random.Random(1)
-    fresh = [card for card in cards if flaw != NO_ACES or card.value != ACE]
+    fresh = [card for card in cards if flaw != NO_ACES or identify(card).value != ACE]
     if flaw == TWICE:
         fresh[30] = fresh[4]
 

@@ -101,9 +101,14 @@ def statements(source: str) -> list[ast.stmt] | None:
         return None
 
 
+def source_of(function: Any) -> str:
+    try:
+        return textwrap.dedent(inspect.getsource(function))
+    except (OSError, TypeError):
+        return ""
+
+
 def has_node(function: Callable[..., object], matches: Callable[[ast.AST], bool]) -> bool:
     """Whether a function's source has such a node. True if there is no source to tell by."""
-    try:
-        return any(map(matches, ast.walk(ast.parse(textwrap.dedent(inspect.getsource(function))))))
-    except (OSError, TypeError, SyntaxError):
-        return True
+    found = statements(source_of(function))
+    return not found or any(map(matches, ast.walk(found[0])))

@@ -38,9 +38,13 @@ def written_name(owner: type, name: str) -> str:
 
 def no_method(owner: type, name: str, opening: str = "") -> NotStarted:
     saw = f"{opening} `{owner.__name__}` has no written method called `{name}`."
-    methods = [key for key, value in vars(owner).items() if is_learner_function(value)]
-    close = get_close_matches(name, set(methods) - {name}, n=1, cutoff=0.8)
-    return NotStarted(saw.strip(), f"It does have one called `{close[0]}`." if close else "")
+    close = misspelling(owner, name)
+    return NotStarted(saw.strip(), f"It does have one called `{close}`." if close else "")
+
+
+def misspelling(owner: type, name: str) -> str:
+    methods = {key for key, value in vars(owner).items() if is_learner_function(value)}
+    return "".join(get_close_matches(name, methods - {name}, n=1, cutoff=0.8))
 
 
 def new_deck(guard: Guard, deck_class: type) -> Any:
