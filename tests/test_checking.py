@@ -4,6 +4,7 @@ import random
 import sys
 import threading
 import time
+from types import SimpleNamespace
 
 import nbformat
 import numpy as np
@@ -92,6 +93,21 @@ def test_what_they_reach_but_leave_alone_is_not_written_to():
     namespace = load(edited((SORT, f"len(names); {SORT}")))
     namespace["names"] = pd.MultiIndex.from_tuples([(1, 2)], names=["a", "b"]).names
     assert check(namespace).score == 100
+
+
+def test_arrays_and_tables_that_the_program_writes_to_are_put_back():
+    log = "log.loc[len(log)] = [1]; tally[0] += 1; column['a'] += 1; stats.games += 1"
+    namespace = load(
+        edited(("    deck = CardClass()", f"    {log}\n    deck = CardClass()")),
+        log=pd.DataFrame({"leader": [3]}),
+        tally=np.zeros(2),
+        column=pd.Series({"a": 0}, name="wins"),
+        stats=SimpleNamespace(games=0),
+    )
+    assert check(namespace).score == 100
+    assert namespace["log"].to_dict("list") == {"leader": [3]}
+    assert (namespace["column"].name, namespace["column"].to_dict()) == ("wins", {"a": 0})
+    assert (namespace["tally"].tolist(), namespace["stats"].games) == ([0, 0], 0)
 
 
 def test_slots_closures_and_numpy_generators_are_put_back():

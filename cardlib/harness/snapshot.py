@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from operator import eq, is_
-from types import MethodType
+from types import MethodType, SimpleNamespace
 from typing import Any, NamedTuple
 
 from cardlib.harness import origin
@@ -106,7 +106,10 @@ class Snapshot:
         if origin.is_learner_class(kind):
             slots = [name for name in vars(kind) if inspect.ismemberdescriptor(vars(kind)[name])]
             return [kind, kind.__dictoffset__ and vars(thing), *self._add_attributes(thing, slots)]
+        if kind is SimpleNamespace:
+            return [vars(thing)]
         self._add_generator(thing)
+        self._add_table(thing)
         # A library's decorator may stand round a learner's function.
         return [getattr(thing, "__dict__", {}).get("__wrapped__")] if callable(thing) else []
 
@@ -137,6 +140,14 @@ class Snapshot:
             bits = thing.bit_generator
             self._save(lambda: bits.state, partial(setattr, bits, "state"))
             self.generators.append(lambda seed: setattr(bits, "state", type(bits)(seed).state))
+
+    def _add_table(self, thing: Any) -> None:
+        kind = f"{type(thing).__module__.partition('.')[0]}.{type(thing).__name__}"
+        if kind == "numpy.ndarray" and thing.size <= LONGEST_COPIED:
+            write = partial(thing.__setitem__, ...)
+            self._save(thing.copy, write, lambda now, before: now.tobytes() == before.tobytes())
+        elif kind in ("pandas.DataFrame", "pandas.Series") and thing.size <= LONGEST_COPIED:
+            self._save(thing.copy, partial(thing.__init__, copy=True), type(thing).equals)
 
     def _save_contents(self, container: Any) -> None:
         if not isinstance(container, tuple | frozenset):
