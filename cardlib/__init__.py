@@ -3,7 +3,7 @@
 from cardlib.deck import CardClass, CardSuitType, CardType
 from cardlib.hands import deal_hands, first_player, print_cards, sort_cards
 
-__version__ = "1.1.0"
+__version__ = "1.1.1"
 
 __all__ = [
     "CardClass",

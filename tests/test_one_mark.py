@@ -108,6 +108,16 @@ def test_a_doubtful_mark_is_listed_and_an_ordinary_slip_is_not(tmp_path):
             changed(("    faces = {", "    import nowhere\n    faces = {")),
             "imports something",
         ),
+        "another magic": (changed((TRICK, f"%%timeit\n{TRICK}")), "did not run"),
+        "an entry is not set": (
+            [code(edited((', 14: "Ace"}', "}\nNAMES[14] = Ace")))],
+            "did not run",
+        ),
+        "a method is not set": (
+            [code(edited(("def get_size", "")) + "CardClass.get_size = size")],
+            "did not run",
+        ),
+        "waits": ([code(edited(("self.value = value", "self.value = valeu")))], "earlier part"),
         "loops": ([code(edited((SORT, "while True: pass")))], "time limit"),
         "strings": ([code(edited(*strings))], "main() runs"),
         "borrows": ([*CELLS[:-1], code("from cardlib import sort_cards")], "cardlib's own answer"),

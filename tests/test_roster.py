@@ -9,7 +9,8 @@ from programs import BLANK, PLAIN, ROOT
 
 from cardlib.checks.course import Course
 from cardlib.grading import files
-from cardlib.grading.roster import Survey, find_students
+from cardlib.grading.roster import find_students
+from cardlib.grading.survey import Survey
 
 # A file's content is the first of these whose key is in its name, or else a started assignment.
 CONTENTS = {
@@ -81,6 +82,16 @@ DOWNLOADS = {
     "a folder of late work": (FILES, {"a.py": "a", "b.py": "b.py*", "late/c.py": "c", "again/b.py": "again/b.py*"}),
     "one sent by email": ("Canvas", {"s_101_9001_a.py": ("s", "101"), "s.py": "s*"}),
     "big sections": (FILES, {f"{s}/{s}{n}.py": f"{s}{n}" for s in "xy" for n in "abcd"}),
+    "a blank in each section": (FOLDERS, {
+        "x/a/blank.py": "a", "x/b/blank.py": "b", "y/c/blank.py": "c", "y/d/blank.py": "d", "y/d/mine.py": "d",
+    }),
+    "a late folder with a printout": (FOLDERS, {
+        "a/assignment.py": "a", "b/assignment.py": "b", "b/essay.pdf": "b", "b/print/assignment.pdf": "b",
+        "late/c/assignment.py": "late*", "late/d/assignment.pdf": "late*",
+    }),
+    "sections with one notebook": (FOLDERS, {"mon/a.py": "mon", "tue/b.py": "tue*", "tue/c.pdf": "tue*"}),
+    "numbered students": (FILES, {"01_a.ipynb": "01_a", "02_blank.ipynb": "02_blank"}),
+    "names before a time": (FILES, {f"cs_hw_{n}_{STAMP[8:]}_a.py": f"cs_hw_{n}_{STAMP[8:]}_a" for n in "xy"}),
     "folders in sections": (FOLDERS, {f"{s}/{n}/assignment.ipynb": n for s, n in ("xa", "xb", "yc")}),
 }  # fmt: skip
 LITTER = ["__MACOSX/._a.ipynb", "._b.ipynb", ".DS_Store", "Thumbs.db", ".ipynb_checkpoints/a.ipynb"]
@@ -129,6 +140,11 @@ def test_a_file_that_may_be_a_classmates_is_listed_but_is_not_on_the_page(tmp_pa
     assert f"Layout: {FOLDERS}" in str(gradebook)
 
 
+def test_a_file_that_gets_no_row_is_named(tmp_path):
+    roster = roster_of(zipped(tmp_path, ["a.py", "05_sort.ipynb", "marks.csv"]))
+    assert [str(file.path) for file in roster.nobodys] == ["05_sort.ipynb", "marks.csv"]
+
+
 def test_backslashes_and_separate_accents(tmp_path):
     students = roster_of(zipped(tmp_path, ["e\u0301\\a.py", "b\\a.py"])).students
     assert [student.name for student in students] == ["b", "é"]
@@ -145,6 +161,13 @@ def test_an_oversized_archive_is_refused(tmp_path, monkeypatch, limit):
     monkeypatch.setattr(files, limit, 1)
     with pytest.raises(ValueError, match="limit"):
         roster_of(zipped(tmp_path, ["a.py", "b.py"]))
+
+
+def test_names_that_are_not_utf8_are_refused(tmp_path):
+    archive = zipped(tmp_path, ["cafe.py"])
+    archive.write_bytes(archive.read_bytes().replace(b"cafe", b"caf\x82"))
+    with pytest.raises(ValueError, match="not UTF-8: unzip it first"):
+        roster_of(archive)
 
 
 def test_half_a_zip_is_refused(tmp_path):

@@ -18,9 +18,10 @@ from cardlib.grading.job import ENDINGS, INTERRUPTED
 from cardlib.grading.marking import mark
 from cardlib.grading.results import Results, earlier_results
 from cardlib.grading.returning import returned
-from cardlib.grading.roster import Survey, find_students
+from cardlib.grading.roster import find_students
 from cardlib.grading.sheet import Sheet
 from cardlib.grading.supervisor import Supervisor
+from cardlib.grading.survey import Survey
 from cardlib.harness.report import tidy
 from cardlib.harness.rubric import Rubric
 

@@ -18,7 +18,7 @@ _MOODLE = re.compile(
 _BRIGHTSPACE = re.compile(
     r"(?:^|/)(?P<id>\d+)-\d+ - (?P<student>[^/]+?) - [^/]*?\d[^/]*?(?:/| - )(?P<name>.+)"
 )
-_BLACKBOARD = re.compile(r"(?:^|/)([^/]+)_[^_/]+_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$")
+_BLACKBOARD = re.compile(r"(?:^|/)([^/]+_[^/]+)_([^_/]+)_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$")
 _CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_([A-Za-z\d]+)_(?:(\d+)_(.+)|(?:text|link)\.html)")
 _CANVAS_TEXT = re.compile(r"(.+?)_(LATE_|late_)?(\d+)_(?:text|link)\.html")
 _CANVAS_IDS = re.compile(r"(?=_(LATE_|late_)?(\d+)_(\d+)_(.+))")
@@ -57,6 +57,8 @@ def _blackboard(files: list[File]) -> Iterator[Owned]:
     matches = [(file, found) for file in files if (found := _BLACKBOARD.search(str(file.path)))]
     # The title and the user name may both hold "_". A receipt says where one ends.
     labels, names = [found[1] for _, found in matches], {}
+    if len({found[2] for _, found in matches}) > min(2, len(set(labels))):
+        return  # where its word for "attempt" should be, these have people's names
     title = os.path.commonprefix(labels).rpartition("_")[0]
     if re.search(r"_[a-z]{1,7}$", title) and (
         re.search(r"_[a-z]{1,3}$", title) or all(x.rpartition("_")[2].isdigit() for x in labels)
@@ -64,13 +66,13 @@ def _blackboard(files: list[File]) -> Iterator[Owned]:
         title = title.rpartition("_")[0]  # the "stu" of stu_101 and stu_202
     for file, found in matches:
         with suppress(ValueError):
-            receipt = "" if found[3] else file.read().decode("utf-8", "replace")
+            receipt = "" if found[4] else file.read().decode("utf-8", "replace")
             who = re.match(r".*?: *(.+?) *\(([^()\n]+)\)\s*$", receipt.partition("\n")[0])
             if who and found[1].endswith(f"_{who[2]}"):
                 title, names[who[2]] = found[1].removesuffix(f"_{who[2]}"), who[1]
     for file, found in matches:
-        user, attempt = found[1].removeprefix(f"{title}_"), int(found[2].replace("-", ""))
-        name = (found[3] or "a receipt").rpartition("/")[2]
+        user, attempt = found[1].removeprefix(f"{title}_"), int(found[3].replace("-", ""))
+        name = (found[4] or "a receipt").rpartition("/")[2]
         yield Owned(names.get(user, user), user, Upload(file, name, attempt))
 
 

@@ -10,9 +10,11 @@ from cardlib.grading.feedback import report_of
 from cardlib.grading.files import disk_file
 from cardlib.grading.job import INTERRUPTED, Outcome
 from cardlib.grading.layouts import Upload
-from cardlib.grading.roster import Student, Survey, module_name
+from cardlib.grading.roster import Student
 from cardlib.grading.submission import Kind, Submission, read_submission
 from cardlib.grading.supervisor import Supervisor
+from cardlib.grading.survey import Survey, module_name
+from cardlib.harness.findings import Blocked
 from cardlib.harness.report import tidy
 from cardlib.harness.rubric import Rubric
 
@@ -138,6 +140,8 @@ def _doubts(marked: Marked, rubric: Rubric) -> Iterator[str]:
         yield f"The total saved in the notebook is {tidy(submission.saved_total)}, which is higher."
     for doubt in dict.fromkeys(result.doubt for result in lost if result.doubt):
         yield f"{', '.join(result.title for result in lost if result.doubt == doubt)}: {doubt}"
+    if blocked := [result.title for result in lost if result.status == Blocked.status]:
+        yield f"{', '.join(blocked)}: A slip in an earlier part may have cost these marks too."
     needed = {"*"}.union(*(result.names for result in lost))
     if cells := list(dict.fromkeys(each.cell for each in outcome.accidents if each.names & needed)):
         yield f"Code that did not run may have cost marks: {', '.join(cells[:5])}."

@@ -5,20 +5,18 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 from cardlib.grading.files import File
 from cardlib.grading.layouts import Upload, recognise
-from cardlib.grading.submission import Kind, read_submission
-from cardlib.harness.rubric import Rubric
+from cardlib.grading.survey import Survey
 
 # Beside the submissions, these are the instructor's or the LMS's.
 _NOBODYS = re.compile(r"index\.html|.*\.(csv|tsv|xlsx?|ods|toml)", re.IGNORECASE)
 _VERSION = re.compile(
     r"[\W_]*(\(\d+\)|copy( of)?\d*|(?<![^\W_])(v\d+|final|old|new|draft|backup)\b)"
 )
-_INCIDENTAL = re.compile(r"\d\d_.*|(helper|util|scratch|untitled|test|my_)[^_]*", re.IGNORECASE)
+_PAPERS = (".pdf", ".doc", ".docx", ".html")
 Item = TypeVar("Item")
 
 
@@ -36,55 +34,6 @@ class Roster(NamedTuple):
     nobodys: list[File]
 
 
-class Survey:
-    """What kind of file each one is. A file is read only when that is asked."""
-
-    def __init__(self, rubric: Rubric) -> None:
-        self._look = cache(partial(_kind_and_imports, rubric))
-
-    def kind(self, upload: Upload) -> Kind:
-        return self._look(upload.file)[0]
-
-    def assignments(self, uploads: list[Upload]) -> list[Upload]:
-        """The started ones, but not those that another of them imports."""
-        started = [upload for upload in uploads if self.kind(upload) is Kind.STARTED]
-        imported = {id(each) for upload in started for each in self.helpers(upload, started)}
-        return [upload for upload in started if id(upload) not in imported] or started
-
-    def is_incidental(self, upload: Upload) -> bool:
-        """True for a lesson or a scrap of code whose name could not be a classmate's."""
-        is_no_attempt = self.kind(upload) in (Kind.LESSON, Kind.NOT_STARTED)
-        return is_no_attempt and bool(_INCIDENTAL.fullmatch(upload.name))
-
-    def helpers(self, upload: Upload, uploads: list[Upload]) -> list[Upload]:
-        imports, folder = self._look(upload.file)[1], upload.file.path.parent
-        near = [each for each in uploads if each.file.path.parent == folder and each is not upload]
-        return [each for each in near if module_name(each) in imports]
-
-    def with_helpers(self, upload: Upload, uploads: list[Upload]) -> list[Upload]:
-        """It, the scripts that it imports, and those that they import."""
-        found = [upload]
-        for each in found:
-            found += [helper for helper in self.helpers(each, uploads) if helper not in found]
-        return found
-
-
-def _kind_and_imports(rubric: Rubric, file: File) -> tuple[Kind, set[str]]:
-    if not file.is_code:
-        return Kind.NOT_CODE, set()
-    try:
-        submission = read_submission(file)
-    except ValueError:  # marking it will say why
-        return Kind.UNREADABLE, set()
-    return submission.kind(rubric), submission.imports
-
-
-def module_name(upload: Upload) -> str:
-    """The name that a script is imported by. A second upload gains a "-1" or a " (1)"."""
-    found = re.fullmatch(r"(\w+)(-\d+| ?\(\d+\))*\.py", upload.name)
-    return found[1] if found else ""
-
-
 def find_students(files: list[File], survey: Survey) -> Roster:
     lms, owned = recognise(files)
     students = [
@@ -93,15 +42,15 @@ def find_students(files: list[File], survey: Survey) -> Roster:
     ]
     claimed = {each.upload.file.path for each in owned}
     others = [file for file in files if file.path not in claimed]
-    nobodys = [file for file in others if _NOBODYS.fullmatch(file.path.name)]
-    uploads = [Upload(file, file.path.name) for file in others if file not in nobodys]
+    uploads = [Upload(f, f.path.name) for f in others if not _NOBODYS.fullmatch(f.path.name)]
     placed, layout = _by_place(uploads, survey)
     for student in placed if lms else ():
         student.doubts.append(f"{lms} did not name this file, so its owner may have another row.")
     for student in (students := students + placed):
         student.uploads.sort(key=lambda upload: (upload.attempt, upload.file.saved), reverse=True)
     students.sort(key=lambda student: (student.name.casefold(), student.id))
-    return Roster(lms or layout, students, nobodys)
+    claimed |= {upload.file.path for student in placed for upload in student.uploads}
+    return Roster(lms or layout, students, [file for file in others if file.path not in claimed])
 
 
 def _by_place(uploads: list[Upload], survey: Survey) -> tuple[list[Student], str]:
@@ -110,10 +59,11 @@ def _by_place(uploads: list[Upload], survey: Survey) -> tuple[list[Student], str
     top = len(os.path.commonprefix([each.file.path.parts[:-1] for each in code or uploads]))
     depth = _depth_of_students(uploads, top, survey)
     students: list[Student] = []
+    stems = Counter(each.file.path.stem for each in code)
     for folder, theirs in _folders(uploads, depth or top + 1).items():
         owner = folder[-1] if folder and depth else ""
-        if owner and len(survey.assignments(theirs)) == 1:
-            found = [Student(owner, "", theirs)]
+        if owner and len(started := survey.assignments(theirs)) == 1:
+            found = [Student(owner, "", theirs, _strangers(started[0], theirs, owner, stems))]
         else:
             found = list(_by_file(theirs, survey, is_one_students=bool(owner)))
         for student in found:
@@ -138,10 +88,35 @@ def _depth_of_students(uploads: list[Upload], top: int, survey: Survey) -> int |
     for depth in range(top + 1, top + 4):
         folders = _folders(uploads, depth)
         loose = len(survey.assignments(folders.pop((), [])))
-        single = sum(len(survey.assignments(theirs)) <= 1 for theirs in folders.values())
+        single = sum(
+            len(survey.assignments(theirs)) <= 1 and not _is_a_section(theirs, depth)
+            for theirs in folders.values()
+        )
         if 2 * single > len(folders) + loose:
             return depth
     return None
+
+
+def _is_a_section(uploads: list[Upload], depth: int) -> bool:
+    """True for a folder with no code of its own, whose folders hold the same file."""
+    paths = [each.file.path for each in uploads if each.file.is_code]
+    are_deeper = all(len(path.parts) > depth + 1 for path in paths)
+    return are_deeper and len({path.name for path in paths}) < len(paths)
+
+
+def _strangers(
+    started: Upload, uploads: list[Upload], owner: str, stems: Counter[str]
+) -> list[str]:
+    """Doubts about the other files of a folder that has one started assignment."""
+    own = started.file.path
+    # A name that nobody else has used may be a person's, and then the folder's is not.
+    is_signed = stems[own.stem] == 1 and not re.search(f"(?i)assign|{re.escape(owner)}", own.stem)
+    for path in (each.file.path for each in uploads):
+        is_next_door = path.parent != own.parent and path.parent.parent == own.parent.parent
+        is_a_paper = path.parent == own.parent and path.suffix.lower() in _PAPERS
+        if is_next_door if path.stem == own.stem else is_signed and is_a_paper:
+            return [f"{path} may be a classmate's, who then has no row."]
+    return []
 
 
 def _folders(uploads: list[Upload], depth: int) -> dict[tuple[str, ...], list[Upload]]:
