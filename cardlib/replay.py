@@ -51,7 +51,7 @@ def film(subject: Any, /, *arguments: Any, **keywords: Any) -> Film:
         latest = steps[-MOST_STEPS // 5 :]
         repeating = {(step.code, step.line) for step in latest if step.event == "line"}
         notes[last] = (
-            f"We stopped it after {MOST_STEPS:,} steps. The lines marked ↻ keep repeating."
+            f"We stopped it after {MOST_STEPS:,} steps. The lines marked ↻ were still repeating."
         )
     elif tracer.stopped_by:
         notes.setdefault(last, f"After this step, it {tracer.stopped_by}")

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import zipfile
 from importlib.metadata import version
+from unittest.mock import Mock, patch
 
 import pytest
 from programs import ROOT, guide_block
@@ -37,6 +38,10 @@ def test_a_deal_can_be_repeated_from_the_seed_it_shows(capsys):
         (["check", "nowhere.ipynb"], "no file called"),
         (["check", ROOT / "README.md"], "not an .ipynb or .py"),
         (["grade", ".", "--out", "results", "--column", "x"], "needs --sheet"),
+        (["start", "--course", "nowhere.toml"], "no course file"),
+        (["grade", ".", "--out", __file__], "is a file"),
+        (["grade", ".", "--out", "."], "a folder of their own"),
+        (["grade", __file__, "--out", "results", "--adjust", "nowhere.csv"], "no file called"),
         (["grade", "somewhere"], "--out"),
         (["grade", "nowhere", "--out", "results"], "does not exist"),
     ],
@@ -46,6 +51,34 @@ def test_a_bad_argument_gets_one_line(arguments, words, capsys):
         main(list(map(str, arguments)))
     [line] = capsys.readouterr().err.splitlines()
     assert words in line
+
+
+def test_an_empty_folder_and_a_damaged_file_are_named(tmp_path, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["grade", str(tmp_path), "--out", str(tmp_path / "out")])
+    assert "holds no submissions" in capsys.readouterr().err
+    (tmp_path / "a.ipynb").write_text("{")
+    with pytest.raises(SystemExit, match="2"):
+        main(["check", str(tmp_path / "a.ipynb")])
+    assert "cannot be read: it is damaged" in capsys.readouterr().err
+
+
+def test_start_opens_jupyterlab_and_leaves_ctrl_c_to_it(tmp_path):
+    def wait():
+        if lab.wait.call_count == 1:
+            raise KeyboardInterrupt
+        lab.returncode = 3
+
+    lab = Mock(returncode=None, **{"wait.side_effect": wait})
+    with patch("subprocess.Popen", return_value=lab) as launch:
+        assert main(["start", str(tmp_path)]) == 3
+    assert launch.call_args.args[0][-2:] == ["jupyterlab", "00_start.ipynb"]
+    assert launch.call_args.kwargs["cwd"] == tmp_path
+
+
+def test_ctrl_c_ends_a_command_without_a_traceback():
+    with patch("builtins.print", side_effect=KeyboardInterrupt):
+        assert main(["deal"]) == 130
 
 
 def test_the_version_is_the_wheels(capsys):

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 import record
 from classes import CELLS, changed, code, graded, listed, notebook, scores
-from programs import ROOT, guide_block, load, read
+from programs import PLAIN, ROOT, guide_block, load, read
 
 from cardlib.__main__ import main
 from cardlib.checks import check
@@ -103,6 +103,26 @@ def test_with_no_course_the_text_is_the_handouts(tmp_path):
     assert "CARDLIB_COURSE" not in text
 
 
+def test_a_whole_suit_can_score(tmp_path):
+    assert "| each Heart | 1 |" in text_of(start(tmp_path, "[rules.points]\nHearts = 1"))
+
+
+@pytest.mark.parametrize(
+    ("rules", "part", "words"),
+    [
+        ({"suit_order": ["Spades", "Hearts", "Clubs", "Diamonds"]}, "sort", "run Diamonds, Clubs"),
+        ({"lead": "3 of Diamonds"}, "main", "speaks of the 2 of Clubs"),
+    ],
+)
+def test_the_handouts_answer_is_told_of_the_house_rule(rules, part, words):
+    assert words in repr(check(load(PLAIN, CARDLIB_COURSE={"rules": rules}), part))
+
+
+def test_a_course_that_was_edited_in_the_notebook_is_named():
+    with pytest.raises(ValueError, match="has been edited"):
+        Course.carried_by("CARDLIB_COURSE = {\n    'title': 'x\n}")
+
+
 def test_a_later_date_is_the_same_course(tmp_path):
     assignment = answered(start(tmp_path, "due = 2027-03-03"))
     (tmp_path / "course.toml").write_text("due = 'a week later'")
@@ -149,6 +169,10 @@ def test_an_instructors_text_stays_text(tmp_path):
         ("[rules]\nsuit_order = ['Clubs']", "the four suits"),
         ("[rules.points]\n'Hearts 14-11' = 1", "'Hearts 14-11' names no card"),
         ("[rules.points]\nHearts = 0.5", "whole number"),
+        ("[rules.points]\nHearts = 0", "no card scores"),
+        ("[marks]\n" + "".join(f"{part} = 0\n" for part in Course({}).marks), "drops every part"),
+        ("title = ['x']", "text in quotes"),
+        pytest.param("#" * 100_001, "100 kB", id="huge"),
         ("title = ", "not valid TOML.*line 1|end of document"),
         (b"title = 'caf\xe9'", "not UTF-8"),
     ],

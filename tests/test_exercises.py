@@ -43,6 +43,25 @@ SLIPS = {
     "neighbours_together": ("abs", "", "falling pairs"),
     "pattern": (", reverse=True", "", "smallest first"),
 }
+# More slips: the exercise, an edit to its solution, and words of what was seen.
+RARER = [
+    ("Seat", "(Enum)", "", "ordinary class"),
+    ("Play", "@dataclass(frozen=True)", "", "not a dataclass"),
+    ("Play", "seat:", "player:", "are `['player', 'card']`"),
+    ("Play", "@property", "", "no property"),
+    ("Play", "card.points", "card.value", "wrong for this play"),
+    ("constructor", "self.count", "count", "no attribute `count`"),
+    ("constructor", "len(", "1 + len(", "`count` is wrong"),
+    ("methods", "self.count -= 1", "self.count -= one", "NameError"),
+    ("contract", "deal_card(self):", "deal_card(self):\n        print()", "no docstring"),
+    ("contract", "Post:", "Then", "no post-condition"),
+    ("shuffle", "randrange(i + 1)", "randrange(i)", "gave 24"),
+    ("put_back", "self._c", "self.c", "not marked as private"),
+    ("ShrinkingPile", "list(cards)", "cards", "has changed"),
+    ("test_deal_card", "== 2", "== 1 / 0, pile", "ZeroDivisionError"),
+    ("sort_by_points", "return sorted(", "hand.reverse(); return sorted(", "changed the list"),
+    ("main", "deck.shuffle_card()", "pass", "did not shuffle"),
+]
 # Exercises of the first release, which are in no lesson now: the body, and words of the cause.
 EARLIER = {
     "card_code(card)": ("return str(card.value)", ""),
@@ -86,6 +105,23 @@ def test_an_exercise_tells_blank_from_wrong_from_right(key):
     if key not in ("Seat", "Play"):
         assert "watch(check_exercise(" in repr(report)
         assert "def " in watch(report)._picture.text
+
+
+@pytest.mark.parametrize(("key", "old", "new", "words"), RARER)
+def test_a_rarer_slip_is_described(key, old, new, words):
+    [result] = checked(key, edited((old, new), source=solution(key))).results
+    assert not result.passed
+    assert words in result.saw
+
+
+def test_a_pile_that_only_counts_does_not_shrink():
+    source = solution("contract").replace("Pile", "ShrinkingPile")
+    assert "it must shrink" in repr(checked("ShrinkingPile", source))
+
+
+def test_a_frame_with_a_column_of_players_will_do():
+    source = solution("heart_points").rstrip() + ".reset_index()"
+    assert checked("heart_points", source).passed
 
 
 @pytest.mark.parametrize("key", KEYS)

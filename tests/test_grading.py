@@ -1,9 +1,11 @@
 """Running a student's file: one accident never costs the rest, and nothing is left behind."""
 
 import os
+import zipfile
+from unittest.mock import patch
 
 import pytest
-from classes import CELLS, STUBS, code, graded, listed, notebook, read_rows, scores
+from classes import CELLS, STUBS, code, graded, listed, notebook, read_rows, scores, write_files
 from kinds import PRINT, RIGHT, SORT, WRONG
 from programs import BLANK, PLAIN, edited, load
 
@@ -85,6 +87,7 @@ def test_nothing_is_installed_or_started(tmp_path):
         f"%pip install --no-index --log {trace} nothing",
         f"import os; os.system('mkdir {trace}')",
         f"import subprocess; subprocess.run('mkdir {trace}', shell=True)",
+        f"import subprocess; subprocess.Popen('mkdir {trace}', shell=True).wait()",
         f"import pip; pip.main(['list', '--log', '{trace}'])",
     ]
     rows, _ = graded(tmp_path, {"a.ipynb": notebook([*map(code, lines), *CELLS])})
@@ -102,6 +105,7 @@ def test_a_file_without_a_mark_is_blank_and_says_why(tmp_path, monkeypatch):
         "latin.py": (b"\n\n# caf\xe9", "unreadable", "UTF-8"),
         "huge.py": ("#" * 20_000_001, "unreadable", "20 MB"),
         "old.ipynb": ('{"nbformat": 3, "worksheets": []}', "unreadable", "version 3"),
+        "lesson.ipynb": (notebook([code("check_exercise(f)")]), "unreadable", "is a lesson"),
         "dies.py": (edited((SORT, "import os; os.abort()")), "crashed", "Python itself"),
         "stuck.py": (edited((SORT, "sum(range(10**15))")), "timeout", "6 s"),
     }
@@ -111,6 +115,38 @@ def test_a_file_without_a_mark_is_blank_and_says_why(tmp_path, monkeypatch):
         assert (row["status"], row["score"], row["sort"]) == (status, "", "")
         assert words in row["note"]
         assert name in str(gradebook)
+
+
+def test_a_damaged_entry_and_too_many_files_get_no_mark(tmp_path):
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
+        archive.writestr("aux_11_assignsubmission_file/a.py", "# sound")
+        for n in range(26):
+            archive.writestr(f"many_12_assignsubmission_file/{n}.py", PLAIN)
+    data = (tmp_path / "class.zip").read_bytes()
+    (tmp_path / "class.zip").write_bytes(data.replace(b"# sound", b"# wrong"))
+    grade(tmp_path / "class.zip", tmp_path / "out", progress=False)
+    notes = listed(read_rows(tmp_path / "out"))
+    assert "cannot be opened" in notes["aux"]
+    assert "26 files is over the limit" in notes["many"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege")
+def test_a_link_out_of_the_folder_is_not_followed(tmp_path):
+    write_files(tmp_path, {"answer.py": PLAIN, "class/a.py": ""})
+    (tmp_path / "class" / "b.py").symlink_to(tmp_path / "answer.py")
+    assert "a link to something outside" in listed(graded(tmp_path, {})[0])["b"]
+
+
+def test_a_process_that_cannot_start_is_listed(tmp_path):
+    with patch.object(supervisor.Supervisor, "run", side_effect=OSError("no room")):
+        rows, _ = graded(tmp_path, {"a.py": PLAIN})
+    assert "could not be started (no room)" in listed(rows)["a"]
+
+
+def test_a_long_list_is_cut_short_and_a_name_that_windows_reserves_is_avoided(tmp_path):
+    _, gradebook = graded(tmp_path, {f"com{n}.pdf": "%PDF" for n in range(33)})
+    assert "and 3 more: see needs_a_look" in str(gradebook)
+    assert (tmp_path / "out" / "feedback" / "com1_.html").exists()
 
 
 def test_feedback_is_the_notebooks_report_and_students_text_stays_text(tmp_path):

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import threading
 from unittest.mock import patch
 
 import pytest
@@ -12,6 +13,7 @@ from programs import PLAIN, ROOT, edited, guide_block, load
 from cardlib.checks import check, parts
 from cardlib.grading import supervisor
 from cardlib.grading.batch import grade_class
+from cardlib.harness.bench import Bench
 from cardlib.harness.judging import judge
 from cardlib.harness.rubric import Rubric, part
 
@@ -40,6 +42,20 @@ def test_an_assignment_with_no_cards_is_checked_and_graded(tmp_path, monkeypatch
     assert "It squares." in repr(judge(load(files["b.py"]), rubric))
     grade_class(write_files(tmp_path / "class", files), tmp_path / "out", rubric)
     assert scores(read_rows(tmp_path / "out")) == {"a": "2.5", "b": "0"}
+
+
+def test_a_rubric_that_cannot_reach_the_children_is_refused(tmp_path):
+    rubric = Rubric({"doubling": doubling._replace(answers=[threading.Lock()])})
+    with pytest.raises(ValueError, match="cannot be sent to another process"):
+        grade_class(write_files(tmp_path / "class", {"a.py": ""}), tmp_path / "out", rubric)
+
+
+def test_a_value_that_cannot_be_shown_still_gets_its_message():
+    class Blind(Bench):
+        show = staticmethod(lambda value: 1 / 0)
+
+    [result] = judge(load("double = lambda n: n * n"), Rubric({"d": doubling}, Blind)).results
+    assert (result.status, result.cause) == ("failed", "It squares.")
 
 
 def test_imports_point_one_way():

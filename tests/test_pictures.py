@@ -162,6 +162,19 @@ def test_widgets_explain_a_broken_deck(source, words):
     assert words in shown(shuffle_tester({"mine": deck_class}))
 
 
+def test_the_dealer_sorts_for_a_student_who_has_no_sort_yet():
+    table = dealer(deck_class=load(edited(("def sort_cards", "")))["CardClass"])
+    frame = hand_frame(table.hands[0])
+    assert (len(frame), frame["suit"].is_monotonic_increasing) == (13, True)
+
+
+def test_widgets_explain_a_function_that_gives_nothing_to_show():
+    deck_class = load(edited(("return hands", "return 4")))["CardClass"]
+    assert "returned `4`, not a list of four" in shown(dealer(deck_class=deck_class))
+    assert "not written yet" in shown(shuffle_tester({"blank": lambda cards: None}))
+    assert "returned `52`" in shown(shuffle_tester({"count": len}))
+
+
 def test_the_tester_tells_fair_from_biased():
     def cut(cards):
         at = random.randrange(52)

@@ -130,6 +130,7 @@ def test_without_ids_a_name_must_fit_one_row_and_a_row_one_file(tmp_path):
         (CANVAS, "Card", r"no column called 'Card'.*'Cards \(12\)'"),
         (CANVAS.replace("10.00", "0"), "Cards", "no maximum"),
         (CANVAS.replace("101", "201"), "Cards", "no student of the download"),
+        (CANVAS + "Short,109\n", "Cards", "stops before the column"),
         ("name,mark\nSample,3", None, "is not a Canvas gradebook"),
         ("", None, "is not a Canvas gradebook"),
         (b"PK\x03\x04\0\0", None, "workbook"),

@@ -187,3 +187,22 @@ def test_the_buttons_move_one_step_and_stop_at_the_ends():
     back, forward, *_ = widget.children[0].children
     places = [button.click() or widget._slider.value for button in (back, forward, forward, back)]
     assert (back.description, forward.description, places) == ("Back", "Forward", [0, 1, 1, 0])
+
+
+def test_values_that_change_deep_down_or_cannot_be_scored_are_drawn():
+    program = load(
+        PLAIN
+        + """
+def f(card):
+    rows = [{"n": 1, "more": [0] * 20}] + list(range(20))
+    rows[0]["n"] = 2
+    seen = {card: 1}
+    return rows
+"""
+    )
+    card = program["CardType"](program["CardSuitType"].CLUB, 9)
+    del card.points
+    film = watch(program["f"], card)
+    film._slider.value = 3
+    assert "{'n': 2" in film._picture.text
+    assert "{9 of Clubs: 1}" in film._picture.text
