@@ -376,6 +376,8 @@ WRONG = {
     "points left as a stub": ("points", "not written yet", "", card(
         "from collections import namedtuple\nclass CardType(namedtuple('Card', 'suit value')):\n"
         "    @property\n    def points(self):\n        pass")),
+    "a helper for the points that is given no value": ("points", "TypeError", "no order", [
+        *RIGHT["named tuple"], ("score(suit, value)))", "score(suit, str(value))))")]),
     "points as text": ("points", "points are `'5'`", "", [("points = 5", "points = '5'")]),
     "one card object for a whole suit": ("deck", "Missing", "very same card object", [
         ("            for value in", "            card = CardType(suit, 2)\n            for value in"),
@@ -392,6 +394,7 @@ WRONG = {
     "a shuffle that now and then loses a card": ("shuffle", "Missing", "", shuffle(
         SHUFFLE, "if random.random() < 0.01: c[0] = c[1]")),
     "a shuffle that stores a slot's number": ("shuffle", "The deck holds `7`", "", shuffle("c[0] = 7")),
+    "the class in place of the hands": ("deal_hands", "the class `list` itself", "", [("return hands", "return list")]),
     "the hands are not returned": ("deal_hands", "returned `None`", "`None` every time", [("return hands", "pass")]),
     "one hand twice": ("deal_hands", "not the deck's 52", "", [("return hands", "return hands[:3] + hands[:1]")]),
     "a sort left for later": ("sort", "NotImplementedError", "", [(SORT, "raise NotImplementedError")]),

@@ -58,7 +58,7 @@ RARER = [
     ("shuffle", "randrange(i + 1)", "randrange(i)", "gave 24"),
     ("put_back", "self._c", "self.c", "not marked as private"),
     ("ShrinkingPile", "list(cards)", "cards", "has changed"),
-    ("test_deal_card", "== 2", "== 1 / 0, pile", "ZeroDivisionError"),
+    ("test_deal_card", "== 2", "== 9, pile", "one of our piles, whose get_size() is"),
     ("sort_by_points", "return sorted(", "hand.reverse(); return sorted(", "changed the list"),
     ("main", "deck.shuffle_card()", "pass", "did not shuffle"),
 ]

@@ -47,6 +47,24 @@ def test_a_signal_keeps_what_was_done_and_leaves_no_process(tmp_path, ending):
     assert {(row["status"], row["score"]) for row in rows.values()} == {("interrupted", "")}
 
 
+def test_a_submission_does_not_outlive_a_grader_that_is_killed(tmp_path):
+    waiting = tmp_path / "waiting"
+    (tmp_path / "a.py").write_text(
+        f"open({str(waiting)!r}, 'w').close()\nimport threading\n"
+        + "threading.Event().wait()\n" * 99
+    )
+    command = [sys.executable, "-m", "cardlib", "grade", tmp_path, "--out", tmp_path / "out"]
+    grader = psutil.Popen(command)
+    while not waiting.exists():
+        assert grader.poll() is None
+        time.sleep(0.05)
+    children = grader.children(recursive=True)
+    grader.kill()
+    grader.wait()
+    _, alive = psutil.wait_procs(children, timeout=3)
+    assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
+
+
 def test_a_full_disk_keeps_what_was_done(tmp_path, monkeypatch):
     write, out = Path.write_bytes, tmp_path / "out"
 
