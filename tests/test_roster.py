@@ -89,6 +89,12 @@ DOWNLOADS = {
         "a/assignment.py": "a", "b/assignment.py": "b", "b/essay.pdf": "b", "b/print/assignment.pdf": "b",
         "late/c/assignment.py": "late*", "late/d/assignment.pdf": "late*",
     }),
+    "a late folder with a report": (FOLDERS, {
+        "a/assignment.py": "a", "b/assignment.py": "b", "late/c/assignment.py": "late*", "late/d/d.pdf": "late*",
+    }),
+    "newer lessons beside the old": (FOLDERS, {
+        f"{n}/{path}": n for n in "ab" for path in ("card-lessons/mine.py", "card-lessons/blank.py", "new-lessons/blank.py")
+    }),
     "sections with one notebook": (FOLDERS, {"mon/a.py": "mon", "tue/b.py": "tue*", "tue/c.pdf": "tue*"}),
     "numbered students": (FILES, {"01_a.ipynb": "01_a", "02_blank.ipynb": "02_blank"}),
     "names before a time": (FILES, {f"cs_hw_{n}_{STAMP[8:]}_a.py": f"cs_hw_{n}_{STAMP[8:]}_a" for n in "xy"}),

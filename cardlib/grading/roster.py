@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from typing import Any, NamedTuple, TypeVar
 
 from cardlib.grading.files import File
@@ -15,6 +16,10 @@ from cardlib.grading.survey import Survey
 _NOBODYS = re.compile(r"index\.html|.*\.(csv|tsv|xlsx?|ods|toml)", re.IGNORECASE)
 _VERSION = re.compile(
     r"[\W_]*(\(\d+\)|copy( of)?\d*|(?<![^\W_])(v\d+|final|old|new|draft|backup)\b)"
+)
+_NOT_A_PERSON = re.compile(
+    r"lesson|assign|(?<![a-z])(work|code|src|data|doc|note|pdf|report|image|old|backup)s?(?![a-z])",
+    re.IGNORECASE,
 )
 _PAPERS = (".pdf", ".doc", ".docx", ".html")
 Item = TypeVar("Item")
@@ -63,7 +68,8 @@ def _by_place(uploads: list[Upload], survey: Survey) -> tuple[list[Student], str
     for folder, theirs in _folders(uploads, depth or top + 1).items():
         owner = folder[-1] if folder and depth else ""
         if owner and len(started := survey.assignments(theirs)) == 1:
-            found = [Student(owner, "", theirs, _strangers(started[0], theirs, owner, stems))]
+            found = [Student(owner, "", theirs)]
+            found[0].doubts += _strangers(found[0], started[0].file.path, len(folder), stems)
         else:
             found = list(_by_file(theirs, survey, is_one_students=bool(owner)))
         for student in found:
@@ -98,23 +104,28 @@ def _depth_of_students(uploads: list[Upload], top: int, survey: Survey) -> int |
 
 
 def _is_a_section(uploads: list[Upload], depth: int) -> bool:
-    """True for a folder with no code of its own, whose folders hold the same file."""
+    """True for a folder whose code is all in people's folders, which hold the same file."""
     paths = [each.file.path for each in uploads if each.file.is_code]
-    are_deeper = all(len(path.parts) > depth + 1 for path in paths)
-    return are_deeper and len({path.name for path in paths}) < len(paths)
+    has_twins = len({path.name for path in paths}) < len(paths)
+    return has_twins and all(_person_below(path, depth) for path in paths)
 
 
-def _strangers(
-    started: Upload, uploads: list[Upload], owner: str, stems: Counter[str]
-) -> list[str]:
-    """Doubts about the other files of a folder that has one started assignment."""
-    own = started.file.path
+def _person_below(path: PurePosixPath, depth: int) -> str:
+    """The next folder down on the way to this file, if it could have a person's name."""
+    folder = "".join(path.parent.parts[depth : depth + 1])
+    return "" if _NOT_A_PERSON.search(folder) else folder
+
+
+def _strangers(student: Student, own: PurePosixPath, depth: int, stems: Counter[str]) -> list[str]:
+    """Doubts about the other files of a folder whose one started assignment is `own`."""
+    person = _person_below(own, depth)
     # A name that nobody else has used may be a person's, and then the folder's is not.
-    is_signed = stems[own.stem] == 1 and not re.search(f"(?i)assign|{re.escape(owner)}", own.stem)
-    for path in (each.file.path for each in uploads):
-        is_next_door = path.parent != own.parent and path.parent.parent == own.parent.parent
+    is_signed = stems[own.stem] == 1
+    is_signed &= not re.search(f"(?i)assign|{re.escape(student.name)}", own.stem)
+    for path in (each.file.path for each in student.uploads):
+        is_next_door = person and _person_below(path, depth) not in ("", person)
         is_a_paper = path.parent == own.parent and path.suffix.lower() in _PAPERS
-        if is_next_door if path.stem == own.stem else is_signed and is_a_paper:
+        if is_next_door or (is_signed and is_a_paper and path.stem != own.stem):
             return [f"{path} may be a classmate's, who then has no row."]
     return []
 
