@@ -162,6 +162,8 @@ RIGHT = {
     "announced by an ordinal": [(ANNOUNCE, "print('The', ['first', 'second', 'third', 'fourth']"
                                            "[first_player(hands) - 1], 'player leads')")],
     "announced under the hand": [(ANNOUNCE, "    if first_player(hands) == seat + 1: print('This player starts!')")],
+    "announced with a name": [(ANNOUNCE, "n = first_player(hands); print(['North', 'East', 'South', 'West'][n - 1], "
+                                         "f'(Player {n}) has the 2 of Clubs')")],
     "headings with a word between": [('"Player", seat + 1', '"Player number", seat + 1')],
     "print_cards prints the heading": [
         ("print_cards(hand):", "print_cards(hand, player=0):\n    if player: print('Player', player)"),
@@ -280,9 +282,9 @@ WRONG = {
     "never sorts": ("main", "not sorted", "", [(SHOW, "print_cards(hands[seat])")]),
     "one hand four times": ("main", "Player 2's", "", [(SHOW, "print_cards(sort_cards(hands[0]))")]),
     "headings from 0": ("main", "the number 0", "", [('"Player", seat + 1', '"Player", seat')]),
-    "never announces": ("main", "did not say so", "", [(ANNOUNCE, "")]),
-    "always announces Player 2": ("main", "did not say so", "", [("first_player(hands), ", "2, ")]),
-    "adds 1 again": ("main", "did not say so", "1 too high", [("first_player(hands), ", "first_player(hands) + 1, ")]),
+    "never announces": ("main", "did not single", "", [(ANNOUNCE, "")]),
+    "always announces Player 2": ("main", "did not single", "", [("first_player(hands), ", "2, ")]),
+    "adds 1 again": ("main", "did not single", "1 too high", [("first_player(hands), ", "first_player(hands) + 1, ")]),
     "the class in place of a deck": ("main", "'self'", "class itself", [("deck = CardClass()", "deck = CardClass")]),
     "a sort's None is printed": ("main", "NoneType", "in place, and returns `None`", [("return sorted(hand, ", "return hand.sort(")]),
     "no post-condition": ("contracts", "`deal_card` has no post", "", [(" Post: one card fewer.", "")]),
@@ -337,7 +339,7 @@ WRONG = {
     "every hand is Player 1's": ("main", "Player 2's hand with the number 1", "", [('"Player", seat + 1', '"Player", 1')]),
     "headings backwards": ("main", "Player 1's hand with the number 4", "", [('"Player", seat + 1', '"Player", 4 - seat')]),
     "dealing inside the loop": ("main", "`deal_hands` 5 times", "", [(SHOW, "print_cards(sort_cards(deal_hands(deck)[seat]))")]),
-    "one slot is missed, after seeding afresh": ("main", "did not say so", "", [
+    "one slot is missed, after seeding afresh": ("main", "did not single", "", [
         *shuffle("import time; random.seed(time.time_ns())", SHUFFLE),
         (LEADER, "first_player([hand[:12] for hand in hands]), ")]),
     "no contract on the constructor": ("contracts", "`__init__` has no description", "", [
@@ -358,6 +360,10 @@ WRONG = {
         ("range(2, 15)", "range(2, 14)"), ("        self.count = 52", "        return self.cards"),
         ("        self.cards = []", "        self.cards, self.count = self.build(), 52\n    def build(self):\n        self.cards = []"),
         *shuffle("self.cards = self.build()", SHUFFLE)]),
+    "card for cards": ("deck", "no attribute 'cards'", "", [("self.cards = []", "self.card = []")]),
+    "a full list under another name": ("deck", "no attribute 'cards'", "", [
+        ("self.cards = []", "self._cards = []"), ("self.cards.append", "self._cards.append"),
+        ("self.count = 52", "self.count = len(self.cards)")]),
     "__int__": ("cards", "no written method", "one called `__int__`", [("__init__(self, suit", "__int__(self, suit")]),
     "a field that the points need is not kept": ("cards", "no attribute 'value'", "", [
         ("self.value = value", "pass"), ("and value", "and self.value")]),
@@ -378,6 +384,9 @@ WRONG = {
         "    @property\n    def points(self):\n        pass")),
     "a helper for the points that is given no value": ("points", "TypeError", "no order", [
         *RIGHT["named tuple"], ("score(suit, value)))", "score(suit, str(value))))")]),
+    "point for points": ("print", "'points'", "points in `point`", [("self.points", "self.point")]),
+    "a helper that gives plain cards no points": ("points", "points are `None`", "", [
+        *RIGHT["named tuple"], ("value), 0)", "value))")]),
     "points as text": ("points", "points are `'5'`", "", [("points = 5", "points = '5'")]),
     "one card object for a whole suit": ("deck", "Missing", "very same card object", [
         ("            for value in", "            card = CardType(suit, 2)\n            for value in"),
@@ -389,6 +398,9 @@ WRONG = {
     "the library's cards": ("deck", "cardlib's own answer", "Write your own", [
         ("self.count = 52", "self.count = 52; import cardlib; self.cards = list(cardlib.deck.FRESH_ORDER)")]),
     "one count for every deck": ("deal_card", "size of another", "", [("self.count", "CardClass.count")]),
+    "two names for the list": ("deal_card", "no attribute 'pile'", "", [
+        ("shuffle(self.cards)", "shuffle(self.pile)"), ("self.cards[", "self.pile[")]),
+    "a flag hides is_empty": ("deal_card", "not callable", "", [("self.count = 52", "self.count = 52; self.is_empty = False")]),
     "always the same slot": ("deal_card", "again", "", [("self.cards[self.count]", "self.cards[0]")]),
     "a shuffle that lowers the count": ("shuffle", "gave `47`", "", shuffle(SHUFFLE, "self.count -= 1")),
     "a shuffle that now and then loses a card": ("shuffle", "Missing", "", shuffle(

@@ -62,7 +62,11 @@ def mend_equality(bench: CardBench, _: Fault) -> None:
 def mend_field_names(bench: CardBench, _: Fault) -> None:
     for ours, theirs in zip(("suit", "value"), any_card.field_names(bench.cards()[0]), strict=True):
         if ours != theirs:
-            setattr(bench.lookup("CardType"), ours, property(attrgetter(theirs)))
+            setattr(bench.lookup("CardType"), ours, _alias(theirs))
+
+
+def mend_points_name(bench: CardBench, _: Fault) -> None:
+    bench.lookup("CardType").points = _alias(any_card.points_name(bench.cards()[0]) or "")
 
 
 def mend_argument_order(bench: CardBench, _: Fault) -> None:
@@ -95,11 +99,15 @@ def mend_points(bench: CardBench, fault: Fault) -> None:
 def mend_deck(bench: CardBench, fault: Fault) -> str:
     """Fill each new deck with the right cards, under the names that its methods use."""
     cards, deck_class = bench.cards(), _class_to_mend(bench, "CardClass")
-    attributes = _guessed_attributes(deck_class)
-    was_guessed = False
+    own, attributes, was_guessed = vars(deck_class), _guessed_attributes(deck_class), False
+    shuffle_uses = {name for key in spellings("shuffle_card") for name in names_used(own.get(key))}
+    shuffled = [name for name in attributes if attributes[name] == [] and name in shuffle_uses]
 
     def refill(deck: object, *_: object, **__: object) -> None:
         nonlocal was_guessed
+        if shuffled and not hasattr(deck, shuffled[0]):  # the constructor has another name for it
+            vars(deck).pop(list_name(deck) or "", None)
+            vars(deck)[shuffled[0]] = []
         if not stored(deck):
             was_guessed = True
             vars(deck).update(deepcopy(attributes) | vars(deck))
@@ -118,9 +126,7 @@ def mend_deck(bench: CardBench, fault: Fault) -> str:
         return None
 
     # The shuffle may gather the cards with the constructor's own faulty helper.
-    own = vars(deck_class)
-    shuffles = [names_used(own.get(spelling)) for spelling in spellings("shuffle_card")]
-    for name in names_used(own.get("__init__")) & set().union(*shuffles):
+    for name in names_used(own.get("__init__")) & shuffle_uses:
         if inspect.isfunction(helper := own.get(name)) and helper.__code__.co_argcount == 1:
             setattr(deck_class, name, partialmethod(rebuild, helper))
     _go_on_past_errors(deck_class, fault, refill)
@@ -128,10 +134,21 @@ def mend_deck(bench: CardBench, fault: Fault) -> str:
     return "Get `CardClass()` to make a deck first." if was_guessed else ""
 
 
-def mend_deal_card(bench: CardBench, _: Fault) -> None:
-    deck_class, cards = bench.lookup("CardClass"), bench.cards()
-    if not any_deck.stored_faces(bench.new_deck()):  # it keeps its cards in a form of its own
-        _go_on_past_errors(deck_class, None, lambda deck, *_, **__: vars(deck).update(_=cards[:]))
+def mend_deal_card(bench: CardBench, fault: Fault) -> None:
+    deck_class, cards, sample = bench.lookup("CardClass"), bench.cards(), bench.new_deck()
+
+    def finish(deck: object, *_: object, **__: object) -> None:
+        for name in fields_of(deck).keys() & any_deck.METHODS:  # it hides the method
+            delattr(deck, name)
+        if not any_deck.stored_faces(sample):  # it keeps its cards in a form of its own
+            vars(deck).update(_=cards[:])
+
+    if not any_deck.stored_faces(sample) or fields_of(sample).keys() & any_deck.METHODS:
+        _go_on_past_errors(deck_class, None, finish)
+    # The constructor may have one name for the list, and all the methods another.
+    missing = getattr(fault.__cause__, "name", "")
+    if _guessed_attributes(deck_class).get(missing) == [] and not hasattr(sample, missing):
+        setattr(deck_class, missing, _alias(list_name(sample) or "_"))
     _set_methods(deck_class, deal_card=_deal_card, is_empty=lambda deck: not stored(deck))
     _set_methods(deck_class, get_size=lambda deck: len(stored(deck)))
     if hasattr(deck_class, "__len__"):
@@ -194,6 +211,10 @@ def _class_to_mend(bench: CardBench, name: str) -> Any:
     if not is_usable or is_from_the_kit(own):
         bench.substitute(name, own := type(name, (), {"__module__": "__main__"}))
     return own
+
+
+def _alias(name: str) -> property:
+    return property(attrgetter(name), lambda thing, value: setattr(thing, name, value))
 
 
 def _set_methods(owner: type, **methods: object) -> None:

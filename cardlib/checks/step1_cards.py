@@ -159,6 +159,9 @@ def points(bench: CardBench) -> None:
     if inspect.isfunction(getattr(bench.lookup("CardType"), "points", None)):
         cause = "Put `@property` above it, or always write `card.points()`."
         raise Hazard("`points` is a method.", cause, is_quiet=True)
+    if (name := any_card.points_name(bench.cards()[0])) not in ("points", None):
+        said, cause = f"Your card keeps its points in `{name}`.", "The task calls that `points`."
+        raise Hazard(said, cause, standins.mend_points_name, is_quiet=True)
 
 
 def _claims(bench: CardBench) -> list[Case]:

@@ -217,8 +217,8 @@ def _expect_the_leader(runs: list[_Run], lead: CardType) -> None:
         for error, words in ((1, "high"), (-1, "low")):
             if not all(misses(shape, error) for shape in shapes):
                 cause = f"The number that it gives is always 1 too {words}."
-        saw = f"Player {holders[closest[0]]} had the {lead}, and `main` did not say so."
-        raise runs[closest[0]].fault(saw, cause)
+        saw = f"Player {holders[closest[0]]} had the {lead}, and `main` did not single "
+        raise runs[closest[0]].fault(f"{saw}that player out by number.", cause)
 
 
 def _suits(text: str) -> list[Token]:
@@ -239,12 +239,14 @@ def _claims(run: _Run, suit: CardSuitType) -> dict[object, set[int]]:
     for line in "\n".join(_gaps(run)).splitlines():
         words = _words(line)
         shape = tuple("#" if isinstance(word, int) else word for word in words)
-        numbers = [(at, word) for at, word in enumerate(words) if isinstance(word, int)]
-        for at, number in numbers:
-            claims[shape, at].add(number)
+        numbers = [word for word in words if isinstance(word, int)]
+        # The shape varies if the line has a player's name in it, so each word is a shape too.
+        for key in (shape, *(shape if "player" in words else ())):
+            for at, number in enumerate(numbers):
+                claims[key, at].add(number)
         # A line may also speak of the player whose heading it stands under.
         if suit in words or not numbers:
             claims[shape, -1].add(latest)
         elif numbers and "player" in words:
-            latest = numbers[0][1]
+            latest = numbers[0]
     return claims
