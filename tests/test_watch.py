@@ -1,7 +1,7 @@
 """watch replays a learner's own code."""
 
 import pytest
-from kinds import RIGHT, SORT, WRONG
+from kinds import RIGHT, SORT, WRONG, after
 from programs import PLAIN, edited, load
 
 from cardlib import CardClass, sort_cards
@@ -17,6 +17,12 @@ INSERTION = """for i in range(1, len(cards)):
             i -= 1
         cards[i] = card
     return cards"""
+FIELDS = """from dataclasses import dataclass
+@dataclass
+class CardType:
+    suit: CardSuitType
+    value: int
+"""
 HELPERS = """
 def put(cards, i, j):
     cards[i] = cards[j]
@@ -153,6 +159,20 @@ def test_every_failure_that_offers_a_replay_has_one(kind):
     part, *_, edits = WRONG[kind]
     report = check(load(edited(*edits)), part)
     assert ("def " in shown(watch(report))) == ("watch(report)" in repr(report))
+
+
+@pytest.mark.parametrize(
+    ("part", "code"),
+    [
+        ("points", FIELDS + "    points: int = 0"),
+        ("points", FIELDS + "    points: int = None"),
+        ("sort", "sort_cards = list"),
+    ],
+)
+def test_a_failed_call_that_runs_none_of_the_students_lines_offers_no_replay(part, code):
+    report = check(load(edited(*after(code))), part)
+    assert "We ran" in repr(report)
+    assert "watch(" not in repr(report)
 
 
 def test_a_report_with_no_failure_does_not_stop_run_all():

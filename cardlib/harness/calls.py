@@ -22,6 +22,8 @@ class Call:
     arguments: list[Any]
     result: Any = NOTHING
     printed: str = ""
+    # True once it is known to have run none of the learner's lines, as reading a field does.
+    is_lineless: bool = False
 
     @property
     def changed(self) -> list[int]:

@@ -28,7 +28,7 @@ from cardlib.harness.findings import (
 )
 from cardlib.harness.guard import Guard
 from cardlib.harness.markup import Picture, caption, code, stack
-from cardlib.harness.origin import is_blank, is_library_file, statements
+from cardlib.harness.origin import has_own_source, is_blank, is_library_file, statements
 from cardlib.harness.report import Report, Result, tidy
 from cardlib.harness.rubric import Part, Rubric
 from cardlib.harness.snapshot import Snapshot
@@ -119,7 +119,7 @@ class _Attempt:
 
     def run(self) -> _Finding:
         guard = Guard()
-        guard.around = partial(_refusing, self.part.answers, Counter())
+        guard.around = partial(_watching, self.part.answers, Counter())
         with guard.on():
             bench = self.rubric.bench(self.namespace, guard, self.verdicts)
             if (fault := self._judge(bench)) is None:
@@ -134,7 +134,8 @@ class _Attempt:
             fault.cause = self._replaced_by_a_stub() or fault.cause
         variables = guard.snapshot.variables.values()
         replay = None
-        if fault.call and (fault.since or fault.lines or not isinstance(fault, Crash)):
+        is_lineless = isinstance(fault, Crash) or (fault.call and fault.call.is_lineless)
+        if fault.call and (fault.since or fault.lines or not is_lineless):
             (as_judged := Snapshot()).add(*variables)
             first = (fault.since or fault.call).number
             replay = partial(self._replay, as_judged, first, fault.call.number)
@@ -209,20 +210,24 @@ def _checker_error(error: BaseException) -> CheckerError:
 
 
 @contextmanager
-def _refusing(answers: Sequence[Any], made: Counter[str], call: Call) -> Iterator[None]:
-    """Raise Borrowed if one of the kit's answers gets called, under whatever name."""
+def _watching(answers: Sequence[Any], made: Counter[str], call: Call) -> Iterator[None]:
+    """Note whose code runs. Raise Borrowed if it is one of the kit's answers, under any name."""
     identities, called = {id(answer.__code__) for answer in answers}, []
 
     def notice(frame: FrameType, _event: str, _argument: object) -> None:
+        if call.is_lineless and has_own_source(frame.f_code.co_filename):
+            call.is_lineless = False
+            if not answers:
+                sys.setprofile(None)  # there is nothing more to learn
         if id(frame.f_code) in identities:
             called.append(frame.f_code.co_qualname)
 
     made[call.name] += 1
     # The first call is the judge's own, and a judge is free to use the kit.
-    if not answers or call.number == 1 or made[call.name] > CALLS_WATCHED:
+    if call.number == 1 or made[call.name] > CALLS_WATCHED:
         yield
         return
-    profiler = sys.getprofile()
+    profiler, call.is_lineless = sys.getprofile(), True
     sys.setprofile(notice)
     try:
         yield
