@@ -136,14 +136,15 @@ def mend_deck(bench: CardBench, fault: Fault) -> str:
 
 def mend_deal_card(bench: CardBench, fault: Fault) -> None:
     deck_class, cards, sample = bench.lookup("CardClass"), bench.cards(), bench.new_deck()
+    has_its_own_form = not any_deck.stored_faces(sample)  # such as a number for each card
 
     def finish(deck: object, *_: object, **__: object) -> None:
         for name in fields_of(deck).keys() & any_deck.METHODS:  # it hides the method
             delattr(deck, name)
-        if not any_deck.stored_faces(sample):  # it keeps its cards in a form of its own
+        if has_its_own_form:
             vars(deck).update(_=cards[:])
 
-    if not any_deck.stored_faces(sample) or fields_of(sample).keys() & any_deck.METHODS:
+    if has_its_own_form or fields_of(sample).keys() & any_deck.METHODS:
         _go_on_past_errors(deck_class, None, finish)
     # The constructor may have one name for the list, and all the methods another.
     missing = getattr(fault.__cause__, "name", "")

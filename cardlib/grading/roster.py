@@ -68,8 +68,8 @@ def _by_place(uploads: list[Upload], survey: Survey) -> tuple[list[Student], str
     for folder, theirs in _folders(uploads, depth or top + 1).items():
         owner = folder[-1] if folder and depth else ""
         if owner and len(started := survey.assignments(theirs)) == 1:
-            found = [Student(owner, "", theirs)]
-            found[0].doubts += _strangers(found[0], started[0].file.path, len(folder), stems)
+            doubts = _strangers(folder, theirs, started[0].file.path, stems)
+            found = [Student(owner, "", theirs, doubts)]
         else:
             found = list(_by_file(theirs, survey, is_one_students=bool(owner)))
         for student in found:
@@ -116,13 +116,15 @@ def _person_below(path: PurePosixPath, depth: int) -> str:
     return "" if _NOT_A_PERSON.search(folder) else folder
 
 
-def _strangers(student: Student, own: PurePosixPath, depth: int, stems: Counter[str]) -> list[str]:
+def _strangers(
+    folder: tuple[str, ...], uploads: list[Upload], own: PurePosixPath, stems: Counter[str]
+) -> list[str]:
     """Doubts about the other files of a folder whose one started assignment is `own`."""
+    owner, depth = folder[-1], len(folder)
     person = _person_below(own, depth)
     # A name that nobody else has used may be a person's, and then the folder's is not.
-    is_signed = stems[own.stem] == 1
-    is_signed &= not re.search(f"(?i)assign|{re.escape(student.name)}", own.stem)
-    for path in (each.file.path for each in student.uploads):
+    is_signed = stems[own.stem] == 1 and not re.search(f"(?i)assign|{re.escape(owner)}", own.stem)
+    for path in (each.file.path for each in uploads):
         is_next_door = person and _person_below(path, depth) not in ("", person)
         is_a_paper = path.parent == own.parent and path.suffix.lower() in _PAPERS
         if is_next_door or (is_signed and is_a_paper and path.stem != own.stem):
