@@ -123,6 +123,12 @@ RIGHT = {
     "announced in words": [(ANNOUNCE, "print('Player', ['one', 'two', 'three', 'four']"
                                       "[first_player(hands) - 1], 'leads')")],
     "shown before and after sorting": [(SHOW, "print_cards(hands[seat]); " + SHOW)],
+    "main waits for Enter": [(ANNOUNCE, 'input("Press Enter")\n    ' + ANNOUNCE)],
+    "a pause after each card": [(PRINT, PRINT + "; input()")],
+    "a prompt as the heading": [('print("Player", seat + 1)', 'input(f"Player {seat + 1}: press Enter")')],
+    "main offers another deal": [(ANNOUNCE, ANNOUNCE + '\n    if input("Again? ") == "y": main()')],
+    "main ends with exit": [(ANNOUNCE, ANNOUNCE + "\n    import sys; sys.exit(0)")],
+    "main ends with quit": [(ANNOUNCE, ANNOUNCE + "\n    quit()")],
     "main run at the end": after("main()"),
     "the handout's spellings": [
         ("shuffle_card", "ShuffleCard"), ("deal_card", "DealCard"), ("get_size", "GetSize"),
@@ -411,6 +417,8 @@ WRONG = {
     "one hand twice": ("deal_hands", "not the deck's 52", "", [("return hands", "return hands[:3] + hands[:1]")]),
     "a sort left for later": ("sort", "NotImplementedError", "", [(SORT, "raise NotImplementedError")]),
     "every face name on every line": ("print", "more often", "", [(PRINT, PRINT + "; print(*NAMES.values())")]),
+    "main exits too soon": ("main", "calling `exit()`", "", [(SHOW, SHOW + "; exit()")]),
+    "main needs a number typed": ("main", "pressing Enter", "", [(ANNOUNCE, ANNOUNCE + "\n    int(input())")]),
     "main deals nothing": ("main", "did not deal 52", "", function("main()", "print('Welcome')")),
     "main itself prints too few": ("main", "all 52 cards", "", [(SHOW, f"for card in hands[seat][1:]: {PRINT}")]),
     "main itself prints unsorted": ("main", "not sorted", "", [(SHOW, f"for card in hands[seat]: {PRINT}")]),

@@ -23,7 +23,7 @@ RUNAWAYS = {
     "while True:\n        try:\n            while True: pass\n        except: pass": "too long",
     "import time\n    while True: time.sleep(1)": "too long",
     "while True: print('card' * 20)": "without end",
-    "input('Which suit?')": "input()",
+    "while not input('Which suit?'): pass": "input()",
     "while True:\n        try: input()\n        except: pass": "input()",
     "exit()": "exit()",
     "import sys; sys.exit(1)": "exit()",
@@ -44,7 +44,7 @@ def test_a_runaway_is_stopped_and_named(body, capsys):
 
 
 def test_the_kernel_survives(tmp_path):
-    bodies = ["while True: pass", "input()", "exit()", "while True: display(hand)"]
+    bodies = ["while True: pass", "while True: input()", "exit()", "while True: display(hand)"]
     checks = [f"def sort_cards(hand):\n    {body}\ncheck(globals(), 'sort')" for body in bodies]
     sources = [PLAIN + "from cardlib.checks import check", *checks, "print('alive')"]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(s) for s in sources])

@@ -73,8 +73,9 @@ def test_a_failure_shows_the_call_both_results_and_the_prints():
     assert check(load(source), "sort")._repr_html_().count("title=") == 3 * 13
 
 
-def test_no_headings_is_advice():
-    assert rows(edited(*RIGHT["no headings"])).loc["main", "status"] == "advice"
+@pytest.mark.parametrize("kind", ["no headings", "main ends with exit"])
+def test_main_can_pass_with_advice(kind):
+    assert rows(edited(*RIGHT[kind])).loc["main", "status"] == "advice"
 
 
 @pytest.mark.parametrize("kind", ["headings with a word between", "print_cards prints the heading"])

@@ -19,6 +19,8 @@ AWKWARD = {
         ("    def get_size", "    def beats(self, other: CardClass): ...\n    def get_size"),
     ),
     "clears the screen": changed((NEW_DECK, f"    import os; os.system('clear')\n{NEW_DECK}")),
+    "waits for Enter": changed((NEW_DECK, f"    input('Ready?')\n{NEW_DECK}")),
+    "exits": changed(("def main():", "def main():\n    play()\n    exit()\ndef play():")),
     "scratch below": [*CELLS, code("sum = 0")],
     "timed": changed(
         (TRICK, f"%%time\n{TRICK}"), ("def main", "n = %time 4\nassert n == 4\ndef main")
@@ -101,6 +103,11 @@ def test_a_doubtful_mark_is_listed_and_an_ordinary_slip_is_not(tmp_path):
             changed(("def main():", "name = input()\ndef main():\n    print(name)")),
             "did not run",
         ),
+        "needs a yes": (
+            changed((NEW_DECK, f"    if input('Deal?') != 'y': return\n{NEW_DECK}")),
+            "asks for typing",
+        ),
+        "insists": (changed((NEW_DECK, f"    while not input(): pass\n{NEW_DECK}")), "only Enter"),
         "newer": (changed(("def take_trick(", "def take_trick[T, *](")), "did not run"),
         "text": (in_text, "text cell: take_trick"),
         "runs a missing script": (changed((TRICK, "%run tricks.py")), "did not run"),

@@ -14,7 +14,7 @@ from cardlib.checks.step5_print import Token, tokens, value_token
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardSuitType, CardType
 from cardlib.hands import PLAYERS, TWO_OF_CLUBS
 from cardlib.harness.calls import Call
-from cardlib.harness.findings import Advice, Fault
+from cardlib.harness.findings import Advice, Exited, Fault
 from cardlib.harness.rubric import part
 from cardlib.learner.any_card import faces, faces_if_cards
 from cardlib.learner.any_deck import as_hands, in_turn, list_name, stored_faces
@@ -46,10 +46,13 @@ class _Run:
     hands: list[set[CardType]] = field(default_factory=list)
     call: Call | None = None
     text: str = ""
+    has_exited: bool = False
 
     def fault(self, saw: str, cause: str = "") -> Fault:
         if len(self.deals) > 1:
             saw += f" It called `deal_hands` {len(self.deals)} times."
+        if self.has_exited:
+            saw += " It ended by calling `exit()`."
         return Fault(saw, cause, call=self.call)
 
 
@@ -63,7 +66,10 @@ def main(bench: CardBench) -> None:
     _listen(bench, runs)
     for _ in range(DECK_SIZE):
         runs.append(run := _Run())
-        bench.call("main", function)
+        try:
+            bench.call("main", function)
+        except Exited:
+            run.has_exited = True
         run.call, run.text = bench.guard.latest, bench.guard.printed
         run.hands = _hands(run)
         run.shown = _joined(run)
@@ -84,6 +90,8 @@ def main(bench: CardBench) -> None:
         raise Advice("`main` deals the same hands every time.")
     if not all(headed):
         raise Advice("`main` does not put a heading such as “Player 1” over each hand.")
+    if runs[0].has_exited:
+        raise Advice("`main` calls `exit()`, which would stop Run All. Use `return` instead.")
 
 
 def _listen(bench: CardBench, runs: list[_Run]) -> None:

@@ -83,6 +83,10 @@ class Runaway(Crash):
     """The code did not raise an error: we had to stop it."""
 
 
+class Exited(Runaway):
+    """It called exit(), as only a whole program may."""
+
+
 class Overrun(Runaway):
     doubt = "A time limit stopped it."
 

@@ -11,7 +11,7 @@ from typing import Any, NoReturn, Self
 
 from cardlib.harness.calls import Call, copy_lists
 from cardlib.harness.crashes import crash, learner_lines
-from cardlib.harness.findings import Fault, Overrun, Runaway
+from cardlib.harness.findings import Exited, Fault, Overrun, Runaway
 from cardlib.harness.limits import STOPS, Stop, watchdog
 from cardlib.harness.snapshot import Snapshot
 from cardlib.harness.swaps import Swaps
@@ -22,7 +22,7 @@ OUTPUT_CHARACTERS = 1_000_000
 _LOOPS = Overrun, "ran for too long, so it was stopped."
 _FLOODS = Runaway, "printed without end, so it was stopped."
 _ASKS = Runaway, "called `input()`, but nobody is there to type during a check."
-_EXITS = Runaway, "called `exit()`, which would end the whole notebook."
+_EXITS = Exited, "called `exit()`, which would end the whole notebook."
 
 
 class _Printed(io.StringIO):
@@ -57,7 +57,10 @@ class Guard:
         self._seconds, self._seed = seconds, seed
         self._output = _Printed(lambda: self.stop(*_FLOODS))
         self._reason: tuple[type[Runaway], str] | None = None
-        self._depth = self._progress = 0
+        self._depth = self._progress = self._pauses = 0
+        # How many times in one call input() is answered with Enter, before the call is stopped.
+        self.most_pauses = 0
+        self.has_paused = False
         self.swaps, self.snapshot = Swaps(), Snapshot()
         self.latest = Call(0, "", print, (), [])
         self.last_seed: object = None
@@ -76,7 +79,7 @@ class Guard:
     def call(self, name: str, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
         self._output.seek(0)
         self._output.truncate()
-        self._reason = None
+        self._reason, self._pauses = None, 0
         call = Call(self.latest.number + 1, name, function, args, [*map(copy_lists, args)])
         self.latest = call
         self._progress += 1
@@ -132,6 +135,14 @@ class Guard:
         for number in range(known_generators, len(generators)):
             generators[number](self._seed + number)
 
+    def _press_enter(self, _: object, prompt: object = "", *__: object, **___: object) -> str:
+        if self._pauses >= self.most_pauses:
+            self.stop(*_ASKS)
+        self._pauses += 1
+        self.has_paused = True
+        self._output.write(f"{prompt}\n")
+        return ""
+
     def _replacements(self) -> dict[str, Callable[..., Any]]:
         entropy, unheard = random.Random(f"entropy {self._seed}"), _Printed(lambda: None)
 
@@ -140,7 +151,7 @@ class Guard:
             return entropy.getrandbits(64) if seed is None else seed
 
         return {
-            **dict.fromkeys(("input", "getpass"), lambda *_, **__: self.stop(*_ASKS)),
+            **dict.fromkeys(("input", "getpass"), self._press_enter),
             **dict.fromkeys(("exit", "quit", "_exit"), lambda *_, **__: self.stop(*_EXITS)),
             # Pausing for effect and clearing the screen are no mistakes.
             **dict.fromkeys(("sleep", "clear_output"), lambda *_, **__: None),

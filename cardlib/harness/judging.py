@@ -36,6 +36,8 @@ from cardlib.harness.tracer import Replay, Tracer
 
 # Watching for borrowed answers is slow, and they show in a function's first calls.
 CALLS_WATCHED = 10
+# Waiting for Enter is no mistake, but a program may ask again until it gets a real answer.
+MOST_PAUSES = 200
 
 
 class _Finding(NamedTuple):
@@ -150,6 +152,7 @@ class _Attempt:
 
     def _judge(self, bench: Bench) -> Fault | None:
         guesses: list[str | None] = []
+        bench.guard.most_pauses = MOST_PAUSES
 
         def mend_and_judge() -> None:
             for part in (self.part, *(self.rubric.parts[need] for need in self.verdicts)):
@@ -172,6 +175,9 @@ class _Attempt:
             if fault.is_failure and not fault.doubt and (guess := next(filter(None, guesses), "")):
                 fault.status = Blocked.status
                 fault.cause = f"We had to use a stand-in, which may be to blame. {guess}"
+            if fault.is_failure and bench.guard.has_paused:
+                fault.saw += " A check answers `input()` by pressing Enter."
+                fault.doubt = "It asks for typing, and was given only Enter."
             return fault
         return None
 
