@@ -108,6 +108,7 @@ def test_a_doubtful_mark_is_listed_and_an_ordinary_slip_is_not(tmp_path):
             "asks for typing",
         ),
         "insists": (changed((NEW_DECK, f"    while not input(): pass\n{NEW_DECK}")), "only Enter"),
+        "pauses and loops": ([code(edited((SORT, "input()\n    while True: pass")))], "time limit"),
         "newer": (changed(("def take_trick(", "def take_trick[T, *](")), "did not run"),
         "text": (in_text, "text cell: take_trick"),
         "runs a missing script": (changed((TRICK, "%run tricks.py")), "did not run"),

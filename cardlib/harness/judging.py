@@ -177,7 +177,7 @@ class _Attempt:
                 fault.cause = f"We had to use a stand-in, which may be to blame. {guess}"
             if fault.is_failure and bench.guard.has_paused:
                 fault.saw += " A check answers `input()` by pressing Enter."
-                fault.doubt = "It asks for typing, and was given only Enter."
+                fault.doubt = fault.doubt or "It asks for typing, and was given only Enter."
             return fault
         return None
 
