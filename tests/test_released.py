@@ -21,6 +21,8 @@ def test_a_released_notebook_runs(tmp_path, release, name):
     record.run(nbformat.v4.new_notebook(cells=cells), tmp_path, allow_errors=True)
     for cell in cells:
         assert any("ename" in out for out in cell.outputs) == cell.source.startswith("# raises")
+        if cell.source.startswith("# solved"):
+            assert cell.outputs[-1].data["text/plain"].endswith(": passed")
     said = [output.get("data", {}).get("text/plain", "") for c in cells for output in c.outputs]
     assert not any("Nothing to show" in text or "checker error" in text for text in said)
     if name == "assignment_solved":
