@@ -99,7 +99,7 @@ def _deal(arguments: argparse.Namespace) -> int:
 
 def _start(arguments: argparse.Namespace) -> int:
     from cardlib.checks.course import Course
-    from cardlib.checks.handout import ASSIGNMENT, hand_out
+    from cardlib.checks.handout import ASSIGNMENT, hand_out, trust_the_lessons
 
     folder, course = arguments.folder, Course.read(arguments.course)
     copied, kept = hand_out(folder, course)
@@ -108,6 +108,7 @@ def _start(arguments: argparse.Namespace) -> int:
         print(f"{ASSIGNMENT} was not adapted: rename it, or choose a new folder.")
     if arguments.no_launch:
         return 0
+    trust_the_lessons()
     # -P keeps a student's own random.py from standing in for Python's.
     command = [sys.executable, "-P", "-m", "jupyterlab", "00_start.ipynb"]
     # So that `!cardlib check` works in a notebook, though no environment has been activated.

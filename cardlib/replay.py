@@ -65,7 +65,7 @@ def film(subject: Any, /, *arguments: Any, **keywords: Any) -> Film:
 def _run(tracer: Tracer, function: Any, arguments: Any, keywords: Any) -> Fault | None:
     if not callable(function):
         raise TypeError(
-            f"watch takes a function without its (), and then its arguments, as in "
+            f"watch takes a function without its parentheses, and then its arguments, as in "
             f"watch(sort_cards, hand). It was given {describe(function)}"
         )
     if is_stub(function):

@@ -288,9 +288,9 @@ WRONG = {
     "never sorts": ("main", "not sorted", "", [(SHOW, "print_cards(hands[seat])")]),
     "one hand four times": ("main", "Player 2's", "", [(SHOW, "print_cards(sort_cards(hands[0]))")]),
     "headings from 0": ("main", "the number 0", "", [('"Player", seat + 1', '"Player", seat')]),
-    "never announces": ("main", "did not single", "", [(ANNOUNCE, "")]),
-    "always announces Player 2": ("main", "did not single", "", [("first_player(hands), ", "2, ")]),
-    "adds 1 again": ("main", "did not single", "1 too high", [("first_player(hands), ", "first_player(hands) + 1, ")]),
+    "never announces": ("main", "names just that player", "", [(ANNOUNCE, "")]),
+    "always announces Player 2": ("main", "names just that player", "", [("first_player(hands), ", "2, ")]),
+    "adds 1 again": ("main", "names just that player", "1 too high", [("first_player(hands), ", "first_player(hands) + 1, ")]),
     "the class in place of a deck": ("main", "'self'", "class itself", [("deck = CardClass()", "deck = CardClass")]),
     "a sort's None is printed": ("main", "NoneType", "in place, and returns `None`", [("return sorted(hand, ", "return hand.sort(")]),
     "no post-condition": ("contracts", "`deal_card` has no post", "", [(" Post: one card fewer.", "")]),
@@ -330,7 +330,7 @@ WRONG = {
     "no @property": ("print", "“100”", "`points` is a method", RIGHT["points as a method"][:1]),
     "rank in the class and value elsewhere": ("print", "'value'", "`suit` and `rank`", [("self.value", "self.rank")]),
     "value first in the class alone": ("deck", "suit is `2`", "takes the value first", [("self, suit, value", "self, value, suit")]),
-    "_init_": ("deck", "no written method", "one called `_init_`", [("__init__(self):", "_init_(self):")]),
+    "_init_": ("deck", "has no method called", "one called `_init_`", [("__init__(self):", "_init_(self):")]),
     "the count hides a method": ("deal_card", "not callable", "", [("self.count", "self.get_size")]),
     "the deck is left full": ("deal_hands", "not empty afterwards", "never calls `deal_card`", function(
         "deal_hands(deck)", "return [deck.cards[seat::4] for seat in range(4)]")),
@@ -345,7 +345,7 @@ WRONG = {
     "every hand is Player 1's": ("main", "Player 2's hand with the number 1", "", [('"Player", seat + 1', '"Player", 1')]),
     "headings backwards": ("main", "Player 1's hand with the number 4", "", [('"Player", seat + 1', '"Player", 4 - seat')]),
     "dealing inside the loop": ("main", "`deal_hands` 5 times", "", [(SHOW, "print_cards(sort_cards(deal_hands(deck)[seat]))")]),
-    "one slot is missed, after seeding afresh": ("main", "did not single", "", [
+    "one slot is missed, after seeding afresh": ("main", "names just that player", "", [
         *shuffle("import time; random.seed(time.time_ns())", SHUFFLE),
         (LEADER, "first_player([hand[:12] for hand in hands]), ")]),
     "no contract on the constructor": ("contracts", "`__init__` has no description", "", [
@@ -355,7 +355,7 @@ WRONG = {
         "test_deck(d)", "deck = d()", "for _ in range(52): deck.deal_card()")),
     "a test that misspells value": ("test_deck", "no attribute 'values'", "", [("card.value))\n        assert deck", "card.values))\n        assert deck")]),
     "the lowest card wins": ("trick", "takes this trick", "lowest card", [("max(followed", "min(followed")]),
-    "a misspelled constructor, and a pile": ("deck", "no written method", "one called `_init_`", [
+    "a misspelled constructor, and a pile": ("deck", "has no method called", "one called `_init_`", [
         ("__init__(self):", "_init_(self):"), ("self.cards", "self.pile")]),
     "a private list without self": ("deck", "no list", "", [
         ("self.cards = []", "cards = []"), ("self.cards.append", "cards.append"), ("self.cards", "self.__pile")]),
@@ -370,7 +370,7 @@ WRONG = {
     "a full list under another name": ("deck", "no attribute 'cards'", "", [
         ("self.cards = []", "self._cards = []"), ("self.cards.append", "self._cards.append"),
         ("self.count = 52", "self.count = len(self.cards)")]),
-    "__int__": ("cards", "no written method", "one called `__int__`", [("__init__(self, suit", "__int__(self, suit")]),
+    "__int__": ("cards", "has no method called", "one called `__int__`", [("__init__(self, suit", "__int__(self, suit")]),
     "a field that the points need is not kept": ("cards", "no attribute 'value'", "", [
         ("self.value = value", "pass"), ("and value", "and self.value")]),
     "a value-first card that keeps no rank": ("cards", "not a card", "", [

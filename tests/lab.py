@@ -35,6 +35,8 @@ def jupyterlab(folder, notebook="00_start.ipynb"):
     settings = home / "lab" / "user-settings" / "@jupyterlab" / "apputils-extension"
     settings.mkdir(parents=True, exist_ok=True)
     (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+    for stale in home.glob("jpserver-*.json"):
+        stale.unlink()
     command = [sys.executable, "-m", "cardlib", "start", folder / "lessons"]
     environment = os.environ | dict.fromkeys(names, str(home))
     starter = psutil.Popen(command, env=environment, stderr=subprocess.DEVNULL)

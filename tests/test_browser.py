@@ -34,12 +34,19 @@ def test_a_newcomer_sees_cards_runs_all_and_deals_by_seed(tmp_path):
         edge = page.locator(".jp-OutputArea-output").first.bounding_box()
         right = max(cards.evaluate_all("cards => cards.map(c => c.getBoundingClientRect().right)"))
         assert right < edge["x"] + edge["width"]
+        expect(page.get_by_text("This is a saved picture").first).to_be_hidden()
+        page.evaluate("jupyterapp.commands.execute('docmanager:save')")
+
+    with jupyterlab(tmp_path) as page:  # a new server, with no kernel behind the widgets
+        expect(page.get_by_text("Player 3 has the 2 of Clubs")).to_be_visible(timeout=60_000)
+        expect(page.get_by_text("choose Run > Run All Cells").first).to_be_visible()
+        assert "Error displaying" not in page.inner_text(".jp-Notebook")
 
 
 def test_a_student_watches_a_card_get_lost(tmp_path):
     with jupyterlab(tmp_path, "03_shuffle.ipynb") as page:
         run_all(page)
-        show_cell(page, 3)
+        show_cell(page, 6)
         output = page.locator(".jp-CodeCell", has_text="watch(swap_ends").locator(".jp-OutputArea")
         expect(output).to_contain_text("the 2 of Spades is lost", timeout=60_000)
         expect(output.get_by_title("2 of Spades")).to_have_count(0)

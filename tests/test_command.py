@@ -63,7 +63,9 @@ def test_an_empty_folder_and_a_damaged_file_are_named(tmp_path, capsys):
     assert "cannot be read: it is damaged" in capsys.readouterr().err
 
 
-def test_start_opens_jupyterlab_and_leaves_ctrl_c_to_it(tmp_path):
+def test_start_opens_jupyterlab_and_leaves_ctrl_c_to_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path))
+
     def wait():
         if lab.wait.call_count == 1:
             raise KeyboardInterrupt

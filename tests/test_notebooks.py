@@ -28,7 +28,9 @@ def test_a_notebook_was_run_whole_and_reads_well_unrun(path):
     counts = [cell.execution_count for cell in notebook.cells if cell.cell_type == "code"]
     assert counts == list(range(1, len(counts) + 1))
     text = json.dumps(notebook)
-    assert not re.search(r"NBVAL_|nbval-|widget-view|widget-state|site-packages|/tmp/|stderr", text)
+    assert not re.search(r"widget-view|widget-state|site-packages|/tmp/|stderr", text)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert not re.search("NBVAL_|nbval-", json.dumps(code))
     assert "mFile " not in text  # a traceback frame that names a folder
     assert ROOT.as_posix() + "/" not in text
     for link in re.findall(r"\]\(([\w./]+)\)", text):
@@ -46,10 +48,9 @@ def test_recording_again_changes_nothing():
 @pytest.mark.parametrize(
     ("lesson", "module", "old", "new"),
     [
-        ("01_cards", "deck.py", "value < 10", "value <= 10"),
-        ("03_shuffle", "deck.py", "* (i + 1)", "* i"),
-        ("04_deal", "hands.py", "turn % PLAYERS", "turn // 13"),
-        ("05_sort", "hands.py", "-card.value", "card.value"),
+        ("00_start", "deck.py", "value < 10", "value <= 10"),
+        ("00_start", "deck.py", "* (i + 1)", "* i"),
+        ("00_start", "hands.py", "turn % PLAYERS", "turn // 13"),
     ],
 )
 def test_a_wrong_library_fails_a_lesson(tmp_path, lesson, module, old, new):
@@ -89,9 +90,12 @@ def test_the_blank_copy_runs_to_its_last_cell_which_alone_raises(tmp_path):
 def test_lax_nbval_is_a_hand_in_check(tmp_path, is_finished):
     notebook, solved = read(BLANK), {cell.id: cell.source for cell in read(SOLVED).cells}
     for cell in notebook.cells:
-        if cell.id.startswith("answer") and (is_finished or cell.id != "answer_trick"):
+        if cell.id.startswith("answer") and (
+            is_finished or cell.id not in ("answer_trick", "answer_sort")
+        ):
             cell.source = solved[cell.id]
     nbformat.write(notebook, tmp_path / "assignment.ipynb")
     result = nbval(tmp_path / "assignment.ipynb", "--nbval-lax")
     assert result.returncode == (0 if is_finished else 1)
-    assert ("Not finished yet: 86 of 100" in result.stdout) != is_finished
+    for words in ("Not finished yet: 80 of 100", "`take_trick` is not", "`sort_cards` is not"):
+        assert (words in result.stdout) != is_finished

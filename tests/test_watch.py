@@ -182,7 +182,7 @@ def test_a_report_with_no_failure_does_not_stop_run_all():
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ([SIX], r"without its \(\)"),
+        ([SIX], "without its parentheses"),
         ([function("return 1")], "missing 1 required"),
         ([function("pass"), SIX], "not written yet"),
         ([function("return 1"), (card for card in SIX)], "cannot copy"),

@@ -3,14 +3,14 @@
 from typing import Any
 
 from cardlib.checks.course import Course
-from cardlib.checks.exercises import check_exercise
+from cardlib.checks.lesson import Lesson, check_exercise
 from cardlib.checks.standins import given
 from cardlib.harness.calls import describe
 from cardlib.harness.judging import judge
 from cardlib.harness.report import Report
 from cardlib.rules import COURSE_VARIABLE
 
-__all__ = ["Report", "check", "check_exercise", "given"]
+__all__ = ["Lesson", "Report", "check", "check_exercise", "given"]
 
 
 def check(namespace: dict[str, Any], part: str | None = None) -> Report:
@@ -20,4 +20,4 @@ def check(namespace: dict[str, Any], part: str | None = None) -> Report:
     rubric = Course(namespace.get(COURSE_VARIABLE, {}), COURSE_VARIABLE).rubric
     if part is not None and part not in rubric.marks:
         raise ValueError(f"there is no part {part!r}; the parts are {', '.join(rubric.marks)}")
-    return judge(namespace, rubric, part)
+    return judge(namespace, rubric, [part] if part else [])

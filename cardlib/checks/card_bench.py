@@ -8,7 +8,7 @@ from enum import EnumType
 from functools import cached_property, wraps
 from typing import Any
 
-from cardlib.deck import DECK_SIZE, FRESH_ORDER, VALUES, CardSuitType, CardType
+from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
 from cardlib.harness.bench import Bench, Case
 from cardlib.harness.findings import Fault
 from cardlib.harness.origin import is_from_the_kit, names_used
@@ -113,9 +113,3 @@ class CardBench(Bench):
         for spelling, method in methods.items():
             if not names_used(method) & methods.keys() - {spelling}:
                 setattr(owner, spelling, watched(method))
-
-
-def lesson_cards(home: dict[str, Any]) -> list[Any]:
-    """Lesson 01 has suits and cards of the student's own, which never equal the library's."""
-    suits, card_class = home.get("CardSuitType", CardSuitType), home.get("CardType", CardType)
-    return [card_class(suit, value) for suit in suits for value in VALUES]

@@ -27,7 +27,6 @@ _SHOWING = re.compile(
     r"\b(check\(globals\(\)|dealer\(deck_class=|shuffle_tester\(|deal_frame\(table\.hands)"
     r"|^(report\.(score or report\.)?(require_pass|show)\(\)|display\(report\)|table)$"
 )
-_LESSON = re.compile(r"\bcheck_exercise\b|\bdealer\(seed=")
 
 
 class Course:
@@ -91,7 +90,7 @@ class Course:
 
         parts = {name: adapted(name, part) for name, part in PARTS.items()}
         bench = partial(CardBench, rules=self.rules)
-        return Rubric(parts, bench, self.by_hand, _SHOWING, _LESSON, self._doubts)
+        return Rubric(parts, bench, self.by_hand, _SHOWING, _is_lesson, self._doubts)
 
     def _doubts(self, source: str, namespace: dict[str, Any], report: Report) -> Iterator[str]:
         is_ours = False
@@ -108,6 +107,13 @@ class Course:
     def _essence(self) -> tuple[object, ...]:
         """Not the date or the by-hand parts, which can change without changing the notebook."""
         return self.title, self.marks, self.rules
+
+
+def _is_lesson(source: str, answers: set[str]) -> bool:
+    """A lesson defines some of the assignment's names, but somebody may also work in one."""
+    if "Lesson(globals())" in source:  # by lesson 05, these hold all of Part A
+        return not answers & {"test_deck", "take_trick"} and "check(globals()" not in source
+    return bool(re.search(r"\bcheck_exercise\b|\bdealer\(seed=", source)) and len(answers) < 4
 
 
 def _main_runs(namespace: dict[str, Any], many_fail: bool) -> bool:

@@ -1,36 +1,304 @@
-"""Check one of the lessons' exercises."""
+"""The lessons' exercises that are no part of the assignment."""
 
-from collections.abc import Callable
+import ast
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import pairwise, permutations
 from typing import Any
 
 from cardlib.checks.card_bench import CardBench
+from cardlib.checks.step1_cards import judge_suits
+from cardlib.checks.step2_contracts import missing_from, read_notes
+from cardlib.checks.step8_test_deck import judge_a_test
+from cardlib.deck import FRESH_ORDER, VALUES, CardSuitType, CardType
+from cardlib.harness.bench import WrongRules
 from cardlib.harness.calls import describe
-from cardlib.harness.judging import judge
-from cardlib.harness.report import Report
-from cardlib.harness.rubric import Judge, Part, Rubric
+from cardlib.harness.findings import Blocked, Crash, Fault, NotStarted
+from cardlib.harness.origin import has_node
+from cardlib.harness.rubric import by_name, part
+from cardlib.learner.any_card import difference, fields_of, identify, identify_all
+from cardlib.learner.any_deck import METHODS, deal_all, in_blocks, written_name
+from cardlib.steps import seeded_hands
+from cardlib.views import deal_frame
+
+FIVE = list(FRESH_ORDER[:5])
 
 
-def exercises() -> dict[str, Judge]:
-    """Lessons that students already hold may ask for any of these, so none is ever removed."""
-    # Each of the grader's processes would pay for these imports, and use neither.
-    from cardlib.checks.class_exercises import CLASS_EXERCISES
-    from cardlib.checks.function_exercises import FUNCTION_EXERCISES
+@part("CardSuitType", defines=["CardSuitType"])
+def suits(bench: CardBench) -> None:
+    """The members are DIAMOND, CLUB, HEART and SPADE, numbered 1 to 4 in that order."""
+    judge_suits(bench, own := bench.find("CardSuitType"))
+    found = {name: member.value for name, member in own.__members__.items()}
+    wanted = {suit.name: suit.value for suit in CardSuitType}
+    if list(found.items()) != list(wanted.items()):
+        raise Fault(f"The members of `CardSuitType` are `{found}`.", expected=wanted)
 
-    return FUNCTION_EXERCISES | CLASS_EXERCISES
+
+@part(needs=["suits"])
+def points_for(bench: CardBench) -> None:
+    """`points_for(suit, value)` returns the points that the table above gives that card."""
+    bench.find("points_for")
+    if not bench.sound("suits"):
+        raise Blocked("This waits until your `CardSuitType` passes its check.")
+    bench.compare(
+        "points_for",
+        [(suit, value) for suit in bench.lookup("CardSuitType") for value in VALUES],
+        lambda suit, value: CardType(CardSuitType[suit.name], value).points,
+        {"No card scores anything.": lambda *_: 0},
+    )
 
 
-def check_exercise(function: Callable[..., Any], step: str | None = None) -> Report:
-    """Try an exercise, known by its function's or class's name. A growing class has steps."""
-    name, judges = getattr(function, "__name__", ""), exercises()
-    key = f"{name}: {step}" if step else name
-    if key not in judges:
-        if steps := [other.partition(": ")[2] for other in judges if other.startswith(f"{name}: ")]:
-            raise ValueError(
-                f"name the step of {name} to check, one of {', '.join(map(repr, steps))}"
-            )
-        given = key if name else describe(function)
-        raise ValueError(f"check_exercise takes an exercise's function, without (), not {given}")
-    title = f"{name} ({step})" if step else name
-    report = judge({name: function}, Rubric({key: Part(title, 0, judges[key], "")}, CardBench), key)
-    report.known_as = f'check_exercise({name}, "{step}")' if step else f"check_exercise({name})"
-    return report
+@part()
+def card_table(bench: CardBench) -> None:
+    """`card_table(hand)` returns a DataFrame with the columns `suit` (the suit's name), `value`
+    and `points`, and a row for each card.
+    """
+
+    def columns(frame: Any, _: object) -> object:
+        _expect_a_frame(bench, frame)
+        return frame.to_dict("list")
+
+    def right(hand: list[CardType]) -> dict[str, list[object]]:
+        return {
+            "suit": [card.suit.name for card in hand],
+            "value": [card.value for card in hand],
+            "points": [card.points for card in hand],
+        }
+
+    hands = [[seeded_hands(7)[1][2:5]], [FIVE[:2]], [list(FRESH_ORDER)]]
+    bench.compare("card_table", hands, right, read=columns)
+
+
+@part()
+def make_cards(bench: CardBench) -> None:
+    """`make_cards()` returns a new list of 52 cards: suit by suit, and from 2 up to 14 in each."""
+    [first, second] = bench.observe("make_cards", [[], []])
+    for _, cards, call in (first, second):
+        if not isinstance(cards, list):
+            raise Fault(f"`make_cards` returned {describe(cards)}, not a list.", call=call)
+        found = identify_all(cards, "The list holds", call)
+        if found != list(FRESH_ORDER):
+            detail = difference(found) or "They are in the wrong order."
+            raise Fault(f"The list holds {len(found)} cards. {detail}", call=call)
+    if first.outcome is second.outcome:
+        raise Fault("We called `make_cards` twice, and got the very same list both times.")
+
+
+@part("The contract of deal_card")
+def contract(bench: CardBench) -> None:
+    """`deal_card` has a docstring with a description, a `Pre:` line and a `Post:` line. On an
+    empty deck it raises `IndexError`, and the count stays at 0.
+    """
+    expect_a_contract(bench.find("CardClass"))
+    deal_all(bench.guard, deck := bench.new_deck())
+    try:
+        bench.use(deck, "deal_card")
+    except Crash as crash:
+        if not isinstance(crash.__cause__, IndexError):
+            raise
+    else:
+        raise bench.fault("We dealt a 53rd card, and `deal_card` did not raise `IndexError`.")
+    refusal = bench.guard.latest
+    if (size := bench.use(deck, "get_size")) != 0:
+        raise Fault(f"After the `IndexError`, `get_size` gave {describe(size)}.", call=refusal)
+
+
+def expect_a_contract(owner: type) -> None:
+    notes = read_notes(getattr(owner, written_name(owner, "deal_card")))
+    if not notes.strip():
+        raise NotStarted("`deal_card` has no docstring straight under its `def` line.")
+    if missing := missing_from(notes):
+        raise Fault(f"The docstring of `deal_card` has no {' and no '.join(missing)}.")
+
+
+@part()
+def test_dealing(bench: CardBench) -> None:
+    """`test_dealing(deck_class)` finishes quietly on a right deck, and fails an `assert` on a
+    deck whose `deal_card` breaks its post-condition.
+    """
+    judge_a_dealing_test(bench, "test_dealing")
+
+
+def judge_a_dealing_test(bench: CardBench, name: str) -> None:
+    if not has_node(bench.find(name), lambda node: isinstance(node, ast.Assert)):
+        raise NotStarted(f"`{name}` has no `assert` yet.")
+    every_card = own_cards(bench)
+
+    def deck_class(step: int = 1, pick: Callable[..., Any] = lambda cards, top: cards[top]) -> type:
+        class OurDeck:
+            def __init__(self, cards: Sequence[object] = every_card) -> None:
+                self.__cards, self.__count = list(cards), len(cards)
+
+            def get_size(self) -> int:
+                return self.__count
+
+            def is_empty(self) -> bool:
+                return self.__count <= 0
+
+            def deal_card(self) -> object:
+                if self.is_empty() and step == 1:  # otherwise, let the test reach its asserts
+                    raise IndexError("the deck is empty")
+                card = pick(self.__cards, (self.__count - 1) % len(self.__cards))
+                self.__count -= step
+                return card
+
+            def __repr__(self) -> str:
+                return f"<one of our decks, whose get_size() is {self.__count}>"
+
+        return OurDeck
+
+    faulty = {
+        "does not lower its count": deck_class(step=0),
+        "lowers its count by 2": deck_class(step=2),
+        "returns the bottom card": deck_class(pick=lambda cards, _: cards[0]),
+        "returns the card under the top one": deck_class(pick=lambda cards, top: cards[top - 1]),
+    }
+    judge_a_test(bench, name, [deck_class()], faulty)
+
+
+@part()
+def swap(bench: CardBench) -> None:
+    """After `swap(cards, i, j)`, the cards in slots `i` and `j` have changed places."""
+
+    def swapped(cards: list[CardType], i: int, j: int, fills: str = "ij") -> list[CardType]:
+        sources = {i: j if "i" in fills else i, j: i if "j" in fills else j}
+        return [cards[sources.get(slot, slot)] for slot in range(len(cards))]
+
+    wrong: WrongRules = {
+        "The list that it is given never changes.": lambda cards, *_: cards,
+        "Slot `j` never gets the card from slot `i`.": partial(swapped, fills="i"),
+        "Slot `i` never gets the card from slot `j`.": partial(swapped, fills="j"),
+    }
+    inputs = [(FIVE[:3], 0, 2), (FIVE, 3, 1), (FIVE, 2, 2)]
+    bench.compare("swap", inputs, swapped, wrong, read=lambda _, cards, *__: cards)
+
+
+@part("Private data")
+def private(bench: CardBench) -> None:
+    """The name of each of the deck's attributes begins with an underscore, in every method."""
+    deck = bench.new_deck()
+    if not any(name.startswith("_") for name in fields_of(deck)):
+        raise NotStarted("The attributes of `CardClass` are not private yet.")
+    for method in METHODS:
+        bench.use(deck, method)
+        if public := [name for name in fields_of(deck) if not name.startswith("_")]:
+            raise Fault(f"After `{method}`, the deck has an attribute called `{public[0]}`.")
+
+
+@part()
+def heart_points(bench: CardBench) -> None:
+    """`heart_points(frame)` returns a table with the total of each player's Hearts."""
+
+    def read(result: Any, _: object) -> object:
+        """A Series, a DataFrame or a dictionary will do."""
+        if "player" in getattr(result, "columns", ()):
+            result = result.set_index("player")
+        columns = list(getattr(result, "columns", ()))
+        if "points" in columns or len(columns) == 1:
+            result = result["points" if "points" in columns else columns[0]]
+        is_one_total_each = getattr(result, "ndim", 0) == 1 and hasattr(result, "to_dict")
+        return result.to_dict() if is_one_total_each and result.index.is_unique else result
+
+    bench.compare(
+        "heart_points",
+        [[deal_frame(seeded_hands(seed))] for seed in (7, 1, 42)],
+        lambda deal: _totals(deal[deal["suit"] == "Heart"]),
+        {"It adds up every suit.": _totals, "It keeps no rows at all.": lambda _: {}},
+        read,
+    )
+
+
+@part()
+def points_table(bench: CardBench) -> None:
+    """`points_table(seed)` returns a DataFrame with a row for each `player`, and their total in
+    the column `points`.
+    """
+
+    def read(frame: Any, _: object) -> object:
+        _expect_a_frame(bench, frame)
+        names = [*frame.index.names, *frame.columns]
+        if names.count("player") != 1 or "points" not in frame.columns:
+            raise bench.fault("The table needs a label `player` and a column `points`.")
+        if len(frame) != 4:
+            raise bench.fault(f"The table has {len(frame)} rows, and there are four players.")
+        return _totals(frame)
+
+    def right(seed: int) -> object:
+        return _totals(deal_frame(seeded_hands(seed)))
+
+    wrong: WrongRules = {"It gives the table of seed 7, whatever its seed is.": lambda _: right(7)}
+    bench.compare("points_table", [[7], [42], [0]], right, wrong, read)
+
+
+@part("The slider")
+def slider(bench: CardBench) -> None:
+    """`interact` puts `points_table` under a slider for the seeds from 0 to 100."""
+    widget = getattr(bench.find("points_table"), "widget", None)  # interact leaves this there
+    if widget is None:
+        raise NotStarted("`interact` has not been given `points_table` since you last defined it.")
+    control = widget.children[0]
+    if (getattr(control, "min", None), getattr(control, "max", None)) != (0, 100):
+        raise Fault("The slider does not run from 0 to 100.")
+
+
+def _expect_a_frame(bench: CardBench, thing: object) -> None:
+    if type(thing).__name__ != "DataFrame":
+        name = bench.guard.latest.name
+        raise bench.fault(f"`{name}` returned {describe(thing)}, not a DataFrame.")
+
+
+def _totals(rows: Any) -> Any:
+    return rows.groupby("player")["points"].sum().to_dict()
+
+
+@part()
+def neighbours_together(bench: CardBench) -> None:
+    """It returns the number of side-by-side pairs that differ by exactly 1."""
+
+    def count(order: list[int], gaps: Sequence[int] = (1, -1)) -> int:
+        return sum(right - left in gaps for left, right in pairwise(order))
+
+    wrong = {
+        "It counts rising pairs only.": partial(count, gaps=[1]),
+        "It counts falling pairs only.": partial(count, gaps=[-1]),
+    }
+    orders = [[list(order)] for size in (4, 5) for order in permutations(range(size))]
+    bench.compare("neighbours_together", orders, count, wrong)
+
+
+@part()
+def pattern(bench: CardBench) -> None:
+    """`pattern(hand)` returns a list of four numbers: the sizes of its suits, largest first."""
+
+    def sizes(hand: list[Any]) -> list[int]:
+        found = Counter(identify(card).suit for card in hand)
+        return [found[suit] for suit in CardSuitType]
+
+    def right(hand: list[Any]) -> list[int]:
+        return sorted(sizes(hand), reverse=True)
+
+    wrong: WrongRules = {
+        "It leaves the four counts unsorted.": sizes,
+        "It puts the smallest first.": lambda hand: sorted(sizes(hand)),
+        "It leaves out a suit with no cards.": lambda hand: [n for n in right(hand) if n],
+    }
+    bench.find("pattern")
+    own = {identify(card): card for card in own_cards(bench)}
+    hands = [*seeded_hands(7), *in_blocks(list(FRESH_ORDER)), FRESH_ORDER[5:18]]
+    bench.compare("pattern", [[[own[card] for card in hand]] for hand in hands], right, wrong)
+
+
+def own_cards(bench: CardBench) -> list[Any]:
+    """The notebook's own kind of card, which never equals the library's. Some have none."""
+    own_suits = bench.lookup("CardSuitType") or CardSuitType
+    own_class = bench.lookup("CardType") or CardType
+    cards: list[Any] = bench.call(
+        "CardType", lambda: [own_class(suit, value) for suit in own_suits for value in VALUES]
+    )
+    if missing := difference(identify_all(cards, "`CardType` made")):
+        raise Blocked(f"This waits until your suits and cards make a whole deck. {missing}")
+    return cards
+
+
+EXERCISES = by_name(globals())

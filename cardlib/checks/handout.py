@@ -26,20 +26,36 @@ def hand_out(folder: Path, course: Course) -> tuple[list[str], list[str]]:
     """Write the notebooks that are not there yet. Returns their names, and those of the others."""
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file; the notebooks need a folder")
+    notebooks = _students_notebooks(course)
+    new = [name for name in notebooks if not os.path.lexists(folder / name)]
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in new:
+        (folder / name).write_bytes(notebooks[name].encode())
+    return new, [name for name in notebooks if name not in new]
+
+
+def trust_the_lessons() -> None:
+    """JupyterLab shows a saved widget only in a notebook whose every output it trusts."""
+    import nbformat
+    from nbformat.sign import NotebookNotary
+
+    notary = NotebookNotary()
+    for text in _students_notebooks(Course({})).values():
+        notary.sign(nbformat.reads(text, as_version=4))
+
+
+def _students_notebooks(course: Course) -> dict[str, str]:
     package = Path(__file__).parents[1]
     # A wheel carries the notebooks inside the package; a checkout has them beside it.
     home = package if (package / "notebooks").is_dir() else package.parent
-    paths = sorted((home / "notebooks").glob("*.ipynb"))
-    new = [path for path in paths if not os.path.lexists(folder / path.name)]
-    folder.mkdir(parents=True, exist_ok=True)
-    for path in new:
+    notebooks = {}
+    for path in sorted((home / "notebooks").glob("*.ipynb")):
         notebook = json.loads(path.read_bytes())
         if path.name == ASSIGNMENT:
             notebook["cells"] = _adapted(notebook["cells"], course)
-        _hide_predicted_outputs(notebook["cells"])
-        text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
-        (folder / path.name).write_bytes(text.encode())
-    return [path.name for path in new], [path.name for path in paths if path not in new]
+        _prepare_to_be_done(notebook["cells"])
+        notebooks[path.name] = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+    return notebooks
 
 
 def fill_in(cells: list[Cell], course: Course, keep_comments: bool) -> None:
@@ -111,7 +127,11 @@ def _course_passages(course: Course, checks: list[str]) -> dict[str, str]:
     return {"heading": heading, "marks": marks, "reflection": reflection}
 
 
-def _hide_predicted_outputs(cells: list[Cell]) -> None:
+def _prepare_to_be_done(cells: list[Cell]) -> None:
+    """Hide what the student is to predict, and let nbval fail a lesson that is not finished."""
+    for cell in cells:
+        if cell.get("id") == "finish":  # our own copy, being undone, is expected to raise here
+            cell.update(outputs=[], execution_count=None, metadata={})
     for question, answer in pairwise(cells):
         if question["cell_type"] == "markdown" and "**Predict" in "".join(question["source"]):
             answer.update(outputs=[], execution_count=None)

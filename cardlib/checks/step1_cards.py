@@ -32,7 +32,7 @@ def cards(bench: CardBench) -> None:
     a suit and a value from 2 to 14.
     """
     faults = []
-    for name, judge in (("CardSuitType", _judge_suits), ("CardType", _judge_card_class)):
+    for name, judge in (("CardSuitType", judge_suits), ("CardType", _judge_card_class)):
         try:
             judge(bench, bench.find(name))
         except Fault as fault:
@@ -46,7 +46,7 @@ def cards(bench: CardBench) -> None:
         raise hazards[0]
 
 
-def _judge_suits(_: CardBench, suits: Any) -> None:
+def judge_suits(_: CardBench, suits: Any) -> None:
     if not isinstance(suits, EnumType):
         raise Fault("`CardSuitType` is an ordinary class, not an Enum.")
     members: dict[str, Any] = dict(suits.__members__)

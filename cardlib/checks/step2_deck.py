@@ -111,7 +111,7 @@ def deal_card(bench: CardBench) -> None:
         raise Fault("Two decks in the same order dealt their cards in different orders.")
     with suppress(Crash):
         if bench.sound("deck") and hasattr(bench.use(first, "deal_card"), "suit"):
-            saw = "An empty deck dealt a 53rd card. That costs no marks, but can hide a bug."
+            saw = "An empty deck dealt a 53rd card. That is allowed, but it can hide a bug."
             raise Advice(saw)
 
 

@@ -61,10 +61,13 @@ def shuffle(bench: CardBench) -> None:
         raise Fault(f"Every new deck that we shuffled came out in {outcome}.", cause, call=calls[0])
     tally = Tally(orders)
     if tally.neighbours_kept > MOST_NEIGHBOURS_KEPT * len(fresh):
-        saw = f"After a shuffle, about {tally.neighbours_kept:.0f} of the 51 pairs of neighbouring "
-        raise Fault(f"{saw}cards are still together. A real shuffle keeps about 2.", call=calls[0])
+        saw = f"A deck has 51 pairs of neighbouring cards, and {tally.neighbours_kept:.0f} "
+        saw += "are still side by side after your shuffle. A fair shuffle leaves about 2."
+        raise Fault(saw, call=calls[0])
     if tally.biased:
-        cause = "You keep the marks. Lesson 06 shows where bias comes from, and how to remove it."
+        cause = (
+            "This part still passes. Lesson 06 shows where bias comes from, and how to remove it."
+        )
         raise Advice(tally.verdict("Your shuffle"), cause, picture=draw_heatmap(tally).html)
 
 

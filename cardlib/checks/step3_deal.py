@@ -56,7 +56,7 @@ def deal_hands(bench: CardBench) -> None:
             saw = "The hands are right, but the deck is not empty afterwards."
             raise Fault(saw, "`deal_hands` never calls `deal_card`.", call=call)
     if not cards:
-        raise Advice("`deal_hands` reaches into the deck, where it could call `deal_card`.")
+        raise Advice("`deal_hands` reads the deck's list. It is better to call `deal_card`.")
 
 
 def _four_hands(result: Any, call: Call, who: str) -> list[set[CardType]]:

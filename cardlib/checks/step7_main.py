@@ -225,8 +225,8 @@ def _expect_the_leader(runs: list[_Run], lead: CardType) -> None:
         for error, words in ((1, "high"), (-1, "low")):
             if not all(misses(shape, error) for shape in shapes):
                 cause = f"The number that it gives is always 1 too {words}."
-        saw = f"Player {holders[closest[0]]} had the {lead}, and `main` did not single "
-        raise runs[closest[0]].fault(f"{saw}that player out by number.", cause)
+        saw = f"Player {holders[closest[0]]} had the {lead}, but `main` did not print "
+        raise runs[closest[0]].fault(f"{saw}a line that names just that player, by number.", cause)
 
 
 def _suits(text: str) -> list[Token]:

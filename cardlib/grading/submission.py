@@ -55,8 +55,7 @@ class Submission(NamedTuple):
     def kind(self, rubric: Rubric) -> Kind:
         written = {name for cell in self.cells for name in written_names(cell.source)}
         answers = written & rubric.names if rubric.names else written
-        # A lesson defines a few of the same names, but somebody may also work in one.
-        if rubric.lesson.search(self.source) and len(answers) < 4:
+        if rubric.is_lesson(self.source, answers):
             return Kind.LESSON
         return Kind.STARTED if answers else Kind.NOT_STARTED
 

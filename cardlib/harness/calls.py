@@ -49,7 +49,10 @@ def same(first: Any, second: Any) -> bool:
     first, second = (x.tolist() if hasattr(x, "tolist") else x for x in (first, second))
     if type(first) in (list, tuple) and type(second) in (list, tuple):
         return len(first) == len(second) and all(map(same, first, second))
-    return (first == second) is True
+    try:
+        return (first == second) is True
+    except ValueError:  # a DataFrame refuses to be compared with something of another shape
+        return False
 
 
 def shorten(text: str, limit: int = 160) -> str:

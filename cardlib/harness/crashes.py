@@ -22,7 +22,7 @@ _MEANINGS = {
     r"^TypeError: 'Report' object is not callable": "The check cells store their result in "
     "`report`, so a function of yours needs another name.",
     r"^(Type|Attribute)Error: .*'(method|function)'": "A function is used here as if it were "
-    "its result. It gives a result only when it is called, with `()`.",
+    "its result. It gives a result only when it is called, with parentheses: `()`.",
     r"^AttributeError: property .* no setter": "This name is a property, and is also being "
     "assigned to. Listing a name as a field of a dataclass assigns to it.",
     r"FrozenInstanceError": "A class under `@dataclass(frozen=True)` refuses every assignment to "

@@ -54,8 +54,8 @@ class _Finding(NamedTuple):
         return isinstance(self.fault, Advice | None)
 
 
-def judge(namespace: dict[str, Any], rubric: Rubric, only: str | None = None) -> Report:
-    """Mark every part that carries marks, or `only` one."""
+def judge(namespace: dict[str, Any], rubric: Rubric, only: Sequence[str] = ()) -> Report:
+    """Mark every part that carries marks, or `only` these."""
     order = rubric.in_order(rubric.parts)
 
     @cache
@@ -69,7 +69,7 @@ def judge(namespace: dict[str, Any], rubric: Rubric, only: str | None = None) ->
                 return _Finding(Advice(f"This will work once you have mended “{title}”."))
         return found
 
-    names = [only] if only else list(rubric.marks)
+    names = only or list(rubric.marks)
     results = [_result(name, rubric.parts[name], finding(name)) for name in names]
     return Report(results, {name: replay for name in names if (replay := finding(name).replay)})
 

@@ -69,7 +69,9 @@ class Report:
         known_as: str = "report",
     ) -> None:
         """`known_as` is how a learner can write this report in a cell."""
-        self.results, self._replays, self.known_as = tuple(results), replays or {}, known_as
+        self.results, self.known_as = tuple(results), known_as
+        parts = [result.part for result in self.results]
+        self.replays = {part: replay for part, replay in (replays or {}).items() if part in parts}
 
     @property
     def score(self) -> float:
@@ -88,7 +90,7 @@ class Report:
         parts = [result.part for result in self.results]
         if part is not None and part not in parts:
             raise ValueError(f"this report is on {', '.join(parts)}, and not on {part!r}")
-        return self._replays.get(part or next(iter(self._replays), ""))
+        return self.replays.get(part or next(iter(self.replays), ""))
 
     def show(self) -> None:
         from IPython.display import display
@@ -97,9 +99,11 @@ class Report:
 
     def require_pass(self) -> None:
         """Raise AssertionError unless every part has passed."""
-        if left := [result.title for result in self.results if not result.passed]:
-            more = f" and {len(left) - 1} more" if len(left) > 1 else ""
-            raise NotFinished(f"Not finished yet: {self._total}. Still to pass: “{left[0]}”{more}.")
+        left = [result for result in self.results if not result.passed]
+        # nbval shows the error, and nothing that the cell displayed.
+        reasons = [f"- {each.title}: {each.saw} {each.cause}".strip() for each in left]
+        if reasons:
+            raise NotFinished("\n".join([f"Not finished yet: {self._total}.", *reasons]))
 
     def to_frame(self) -> "pd.DataFrame":
         """One row a part: part, title, status, earned, possible and message."""
@@ -121,12 +125,14 @@ class Report:
 
     @property
     def _total(self) -> str:
-        return f"{self.score} of {self.max_score} marks"
+        if self.max_score:
+            return f"{self.score} of {self.max_score} marks"
+        return f"{sum(each.passed for each in self.results)} of {len(self.results)} checks pass"
 
     def _explain(self, result: Result) -> Picture:
-        if result.part not in self._replays:
+        if result.part not in self.replays:
             return result.explanation
-        which = "" if result.part == next(iter(self._replays)) else f', "{result.part}"'
+        which = "" if result.part == next(iter(self.replays)) else f', "{result.part}"'
         return result.explanation + caption(
             f"To see it happen line by line, run `watch({self.known_as}{which})` in a new cell. "
             "(It comes with `from cardlib.widgets import watch`.)"

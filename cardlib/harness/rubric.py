@@ -29,11 +29,19 @@ class Part(NamedTuple):
     stand_in: Callable[[Any, Fault], str | None] | None = None
 
 
-def part(title: str, marks: float = 0, **details: Any) -> Callable[[Judge], Part]:
-    """Make a Part of a judge. Its docstring is the rule."""
-    return lambda judge: Part(
-        title, marks, judge, " ".join((judge.__doc__ or "").split()), **details
-    )
+def part(title: str = "", marks: float = 0, **details: Any) -> Callable[[Judge], Part]:
+    """Make a Part of a judge. Its docstring is the rule, and its name the title by default."""
+
+    def declare(judge: Judge) -> Part:
+        rule = " ".join((judge.__doc__ or "").split())
+        return Part(title or judge.__name__, marks, judge, rule, **details)
+
+    return declare
+
+
+def by_name(scope: Mapping[str, object]) -> dict[str, Part]:
+    """The parts that a module declares, from its globals()."""
+    return {name: each for name, each in scope.items() if isinstance(each, Part)}
 
 
 @dataclass(frozen=True)
@@ -44,8 +52,8 @@ class Rubric:
     # What follows is for the grader.
     # Statements of the handed-out notebook that only show things, and so need not be run.
     showing: re.Pattern[str] = re.compile(r"\bcheck\(globals\(\)|^report\.")
-    # Something that the course's other notebooks contain.
-    lesson: re.Pattern[str] = re.compile(r"\bcheck_exercise\b")
+    # From a file's source and the answers that it defines: is it one of the course's lessons?
+    is_lesson: Callable[[str, set[str]], bool] = field(default=lambda *_: False)
     # From the source, the namespace and the report: the course's own reasons for a person to look.
     doubts: Callable[[str, dict[str, Any], Report], Iterable[str]] = field(default=lambda *_: ())
 

@@ -37,9 +37,15 @@ def written_name(owner: type, name: str) -> str:
 
 
 def no_method(owner: type, name: str, opening: str = "") -> NotStarted:
-    saw = f"{opening} `{owner.__name__}` has no written method called `{name}`."
-    close = misspelling(owner, name)
-    return NotStarted(saw.strip(), f"It does have one called `{close}`." if close else "")
+    saw = f"`{owner.__name__}` has no method called `{name}`."
+    if is_stub(getattr(owner, name, None)):
+        saw = f"`{name}` is not written yet."
+    cause = ""
+    if close := misspelling(owner, name):
+        cause = f"It does have one called `{close}`."
+        if name == "__init__" and close.strip("_") == "init":
+            cause += " A constructor's name has two underscores on each side."
+    return NotStarted(f"{opening} {saw}".strip(), cause)
 
 
 def misspelling(owner: type, name: str) -> str:

@@ -25,7 +25,7 @@ def dealer(seed: int = 7, *, deck_class: type = CardClass) -> "Dealer":
     from cardlib.widgets.table import Dealer
 
     if not isinstance(deck_class, type):
-        raise TypeError(f"deck_class is a class, without (), not {describe(deck_class)}")
+        raise TypeError(f"deck_class is a class, without parentheses, not {describe(deck_class)}")
     return Dealer(seed, deck_class)
 
 

@@ -70,6 +70,8 @@ class Dealer(Live):
             hands, centre = self._learners_deal()
         if used := [f"`{name}`" for name in _ROUTINES if self._routine(name)]:
             note += f" This uses your {', '.join(used)}."
+        if stubs := [f"`{name}`" for name in _ROUTINES if is_stub(self._home.get(name))]:
+            note += f" Until you write {', '.join(stubs)}, the table does that work for you."
         if wrong := difference(identify(card) for hand in hands for card in hand):
             note += f" These are not the 52 cards. {wrong}"
         self.hands = hands

@@ -37,13 +37,12 @@ def run(notebook: NotebookNode, folder: Path, allow_errors: bool = False) -> Non
         allow_errors=allow_errors,
         coalesce_streams=True,
         record_timing=False,
-        store_widget_state=False,
     ).execute(cwd=folder, cleanup_kc=True)
 
 
 def record(notebook: NotebookNode, folder: Path) -> None:
     run(notebook, folder)
-    notebook.metadata = nbformat.from_dict(METADATA)
+    notebook.metadata = nbformat.from_dict(METADATA)  # which drops the widgets' state
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             # Without its live view, a widget is shown as the still picture stored beside it.

@@ -1,0 +1,83 @@
+"""The checks that a lesson calls."""
+
+from collections.abc import Callable
+from typing import Any
+
+from cardlib.checks.card_bench import CardBench
+from cardlib.checks.course import Course
+from cardlib.harness.calls import describe
+from cardlib.harness.judging import judge
+from cardlib.harness.report import Report
+from cardlib.harness.rubric import Rubric
+
+
+class Lesson:
+    """Checks the pieces of a lesson, which are parts of the assignment or exercises.
+
+    In a notebook: lesson = Lesson(globals()).
+    """
+
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        if not isinstance(namespace, dict):
+            raise TypeError(f"call it as Lesson(globals()), not with {describe(namespace)}")
+        self._namespace = namespace
+
+    def check(self, *pieces: str) -> Report:
+        """A piece passes if the assignment would accept it, and it is as the lesson asks."""
+        rubric = _rubric()
+        if not pieces or not rubric.parts.keys() >= set(pieces):
+            raise ValueError(f"name the pieces to check, from {', '.join(rubric.parts)}")
+        stricter = {piece: f"{piece} in the lesson" for piece in pieces}
+        names = [*pieces, *(name for name in stricter.values() if name in rubric.parts)]
+        report = judge(self._namespace, rubric, names)
+        results = {result.part: result for result in report.results}
+        shown = []
+        for piece in pieces:
+            second = results.get(stricter[piece], results[piece])
+            shown.append(second if results[piece].passed and not second.passed else results[piece])
+        quoted = ", ".join(f'"{piece}"' for piece in pieces)
+        return Report(shown, report.replays, known_as=f"lesson.check({quoted})")
+
+    def has(self, *pieces: str) -> bool:
+        """Whether these pass. If they do not, say what the cell is waiting for."""
+        waiting = [f"“{each.title}”" for each in self.check(*pieces).results if not each.passed]
+        if waiting:
+            print(f"This cell is waiting for {', '.join(waiting)} to pass. Then run it again.")
+        return not waiting
+
+    def finish(self, *pieces: str) -> None:
+        """Show how each piece stands, and raise AssertionError unless they all pass."""
+        report = self.check(*pieces)
+        report.show()
+        report.require_pass()
+
+
+def check_exercise(function: Callable[..., Any], step: str | None = None) -> Report:
+    """Try an exercise, known by its function's or class's name. A growing class has steps."""
+    from cardlib.checks.exercises import EXERCISES
+    from cardlib.checks.retired import RETIRED
+
+    name, exercises = getattr(function, "__name__", ""), EXERCISES | RETIRED
+    key = f"{name}: {step}" if step else name
+    if key not in exercises:
+        if steps := [each.partition(": ")[2] for each in exercises if each.startswith(f"{name}: ")]:
+            raise ValueError(
+                f"name the step of {name} to check, one of {', '.join(map(repr, steps))}"
+            )
+        given = key if name else describe(function)
+        raise ValueError(f"give an exercise's function, with no parentheses, and not {given}")
+    namespace = getattr(function, "__globals__", {}) | {name: function}
+    report = judge(namespace, Rubric(exercises, CardBench), [key])
+    report.known_as = f'check_exercise({name}, "{step}")' if step else f"check_exercise({name})"
+    return report
+
+
+def _rubric() -> Rubric:
+    # Each of the grader's processes would pay for these imports, and use neither.
+    from cardlib.checks.exercises import EXERCISES
+    from cardlib.checks.lesson_rules import LESSON_RULES
+
+    parts = {name: part._replace(marks=0) for name, part in Course({}).rubric.parts.items()}
+    for name, rule in LESSON_RULES.items():
+        parts[f"{name} in the lesson"] = rule._replace(title=parts[name].title, needs=[name])
+    return Rubric(parts | EXERCISES, CardBench)
