@@ -21,7 +21,7 @@ from cardlib.widgets import dealer, shuffle_tester, stepper
 
 def shown(widget):
     bundle = widget._repr_mimebundle_()
-    assert bundle["text/html"].startswith(widget._canvas.value)
+    assert bundle["text/html"].endswith(widget._canvas.value)
     return bundle["text/plain"]
 
 

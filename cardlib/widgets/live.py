@@ -10,13 +10,13 @@ from cardlib.harness.markup import Picture, caption, code, stack
 from cardlib.replay import Film
 
 _VIEW = "application/vnd.jupyter.widget-view+json"
-_ASLEEP = "This is a saved picture. To use its buttons, choose Run > Run All Cells."
+_ASLEEP = "This is a saved picture. To get its buttons, choose Run > Run All Cells."
 # JupyterLab gives this class to a widget that was saved, and has no kernel behind it.
-_WHEN_REOPENED = (
-    "<style>.cardlib-asleep{display:none}"
-    ".jupyter-widgets-disconnected .cardlib-asleep{display:block}</style>"
-    f'<b class="cardlib-asleep">{_ASLEEP}</b>'
-)
+_WHEN_REOPENED = f"""<style>
+.cardlib.jupyter-widgets-disconnected::before, .cardlib .jupyter-widgets-disconnected::before,
+.cardlib.jupyter-widgets-disconnected .widget-hbox, .cardlib-asleep {{ display: none }}
+.cardlib.jupyter-widgets-disconnected .cardlib-asleep {{ display: block }}
+</style><b class="cardlib-asleep">{_ASLEEP}</b>"""
 
 
 class Live(widgets.VBox):
@@ -29,7 +29,8 @@ class Live(widgets.VBox):
     ) -> None:
         self._canvas, self._make_picture = widgets.HTML(), draw
         bar = widgets.HBox(controls, layout={"flex_flow": "row wrap", "align_items": "center"})
-        super().__init__([bar, self._canvas, widgets.HTML(_WHEN_REOPENED)])
+        super().__init__([bar, widgets.HTML(_WHEN_REOPENED), self._canvas])
+        self.add_class("cardlib")
         for control in watched:
             control.observe(self._repaint, "value")
         self._repaint()
@@ -46,7 +47,7 @@ class Live(widgets.VBox):
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        still = self._picture.html + caption(_ASLEEP).inside("opacity:.7").html
+        still = caption(_ASLEEP).inside("opacity:.7").html + self._picture.html
         return {_VIEW: view, "text/html": still, "text/plain": self._picture.text}
 
 

@@ -129,7 +129,8 @@ def _checked(guard: Guard, hand: Any, source: str) -> list[Any]:
 
 def _frames(hands: list[list[Any]]) -> Picture:
     tables = "".join(
-        f'<div style="text-align:center"><b>Player {player}</b>{hand_frame(hand).to_html()}</div>'
+        f'<div style="text-align:center"><b>Player {player}</b>'
+        f"{hand_frame(hand).to_html(index=False)}</div>"  # so that all four fit on a laptop
         for player, hand in enumerate(hands, start=1)
     )
     style = "display:flex;flex-wrap:wrap;justify-content:space-around;max-width:940px;"
