@@ -17,6 +17,9 @@ from typing import NoReturn
 
 from cardlib import CardClass, __version__, deal_hands, first_player, print_cards, sort_cards
 
+# Windows pipes a command's output through a code page, which has none of these signs.
+_AS_ASCII = str.maketrans(dict(zip("♦♣♥♠“”…", [*'DCHS""', "..."], strict=True)))
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -125,7 +128,7 @@ def _check(arguments: argparse.Namespace) -> int:
     from cardlib.grading.marking import mark_alone
 
     report, has_passed = mark_alone(arguments.file, lambda code: Course.carried_by(code).rubric)
-    print(re.sub(r"[\0-\x09\x0b-\x1f\x7f-\x9f]", " ", report))
+    print(re.sub(r"[\0-\x09\x0b-\x1f\x7f-\x9f]", " ", report).translate(_AS_ASCII))
     return 0 if has_passed else 1
 
 
@@ -136,7 +139,10 @@ def _grade(arguments: argparse.Namespace) -> int:
     gradebook = grade(arguments.path, arguments.out, **options)
     names = sorted(path.name for path in arguments.out.iterdir())
     with suppress(OSError):  # the terminal may have been closed
-        print(f"{gradebook}\n\nIn {arguments.out}: {', '.join(names)}", flush=True)
+        print(
+            f"{str(gradebook).translate(_AS_ASCII)}\n\nIn {arguments.out}: {', '.join(names)}",
+            flush=True,
+        )
     return 130 if gradebook.interrupted else 0
 
 

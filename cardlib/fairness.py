@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from math import sqrt
 from operator import sub
-from typing import Any
+from typing import Any, TypeVar
 
-from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
+from cardlib.deck import FRESH_ORDER, CardType
 from cardlib.harness.calls import describe
 from cardlib.harness.findings import Fault, NotStarted
 from cardlib.harness.guard import Guard
 from cardlib.harness.origin import is_stub
 from cardlib.learner.any_card import difference, faces, identify_all
-from cardlib.learner.any_deck import deal_all, new_deck, use
+from cardlib.learner.any_deck import deal_all, is_whole, new_deck, shuffle_deck
 
 # A fair shuffle all but never passes 6 on any of the scores (tests/README.md).
 BIAS_SCORE = 6
@@ -26,6 +26,7 @@ FEWEST_TRIALS = 300
 ENOUGH_TRIALS = 2_000
 
 Order = Sequence[int]
+Outcome = TypeVar("Outcome")
 
 
 class Tally:
@@ -79,13 +80,13 @@ class Tally:
         return f"{name} is biased: over {runs}, {sign}"
 
 
-def repeat(shuffle_once: Callable[[], Order], trials: int, seconds: float) -> Iterator[Order]:
-    """Shuffle `trials` times; a slow shuffle is run at least five times, then as time allows."""
+def repeat(once: Callable[[], Outcome], trials: int, seconds: float) -> Iterator[Outcome]:
+    """Do it `trials` times or, if it is slow, five times and then as time allows."""
     deadline = time.process_time() + seconds
     for done in range(trials):
         if done >= 5 and time.process_time() > deadline:
             return
-        yield shuffle_once()
+        yield once()
 
 
 def measure(shuffle: Callable[..., Any], trials: int) -> Tally:
@@ -110,7 +111,7 @@ def dealt_cards(guard: Guard, deck: object, when: str) -> list[Any]:
 
 
 def _shuffled_deck(guard: Guard, deck_class: type) -> list[CardType]:
-    use(guard, deck := new_deck(guard, deck_class), "shuffle_card")
+    shuffle_deck(guard, deck := new_deck(guard, deck_class))
     cards = identify_all(deal_all(guard, deck), "After a shuffle, `deal_card` returned")
     return _whole(cards, "The shuffle changed which cards are in the deck.")[::-1]
 
@@ -127,6 +128,6 @@ def _shuffled_list(guard: Guard, shuffle: Callable[..., Any]) -> list[CardType]:
 
 
 def _whole(cards: list[CardType], otherwise: str) -> list[CardType]:
-    if not len(cards) == len(set(map(id, cards))) == DECK_SIZE:  # an id is quick to hash
+    if not is_whole(cards):
         raise Fault(f"{otherwise} {difference(cards)}")
     return cards

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from cardlib.deck import CardType
+from cardlib.deck import FRESH_ORDER, CardType
 from cardlib.harness.tracer import RETURNED, Step
 from cardlib.values import Frozen, Hand, cards_in, hands_in
 
@@ -12,7 +12,7 @@ def first_loss(steps: Sequence[Step]) -> tuple[int, str] | None:
     """The step, and a sentence about it. A card is lost by a call that was handed it in a list,
     if at some step of that call no variable holds it any more, and none ever does again.
     """
-    held = [_ids([*step.variables.values(), *step.elsewhere]) for step in steps]
+    held = list(map(_held, steps))
     last_held = {card: at for at, cards in enumerate(held) for card in cards}
     starts = {step.call: step for step in steps if step.event == "call"}
     ends = {step.call: at for at, step in enumerate(steps)}
@@ -30,13 +30,20 @@ def first_loss(steps: Sequence[Step]) -> tuple[int, str] | None:
     return next(_overwritten_in_a_copy(steps, starts), None)
 
 
+def _held(step: Step) -> set[int]:
+    if step.elsewhere is None:  # for all that we know, a caller has every card
+        return set(map(id, FRESH_ORDER))
+    return _ids([*step.variables.values(), *step.elsewhere])
+
+
 def _dealt(steps: Sequence[Step]) -> set[int]:
     """Cards that a function took out of a list to return. What becomes of them is no slip."""
     dealt = set()
-    # Nor is it in code that pops cards, and never puts one anywhere.
+    # Nor is it in code that pops cards and never puts one anywhere, or whose returns we missed.
     lines = "\n".join({step.source for step in steps})
-    if ".pop(" in lines and not re.search(r"\.(append|insert|extend)\(|\] *=|\+=", lines):
-        dealt = _ids(steps[0].variables.values())
+    only_pops = not re.search(r"\.(append|insert|extend)\(|\] *=|\+=", lines)
+    if ".pop(" in lines and (only_pops or any(step.left_out for step in steps)):
+        return set(map(id, FRESH_ORDER))
     for step in steps:
         if step.event == "return" and _is_one_card(result := step.variables[RETURNED]):
             dealt |= _ids([result]) - _ids(v for v in step.variables.values() if v is not result)
@@ -73,6 +80,8 @@ def _is_one_card(value: Frozen) -> bool:
 
 
 def _when(step: Step) -> str:
+    if step.left_out:
+        return "By this step"
     if step.event == "return" and not step.source.startswith("return"):
         return f"When `{step.code.co_name}` ends"
     return f"After `{step.source}`"

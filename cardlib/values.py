@@ -1,7 +1,7 @@
 """Draw any value of a learner's program: cards as cards, and the rest as text."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -18,6 +18,7 @@ from cardlib.learner.any_card import fields_of, identify
 
 MOST_CARDS = 156
 MOST_ROWS = 16
+DEPTH = 3
 HIGHLIGHT = "background:rgba(255,213,74,.3);border-radius:4px"
 _CHANGED = f"background:{GOLD};color:#000;border-radius:5px"
 # It is 13 slots wide.
@@ -50,18 +51,20 @@ class Group:
 Frozen = Hand | Group | str
 
 
-def show(value: object) -> Picture:
-    return draw(frozen := Freezer().freeze(value), frozen)
+def show(value: object, points: Mapping[CardType, int] | None = None) -> Picture:
+    return draw(frozen := Freezer(points).freeze(value), frozen)
 
 
 class Freezer:
     """Records how values look now. Most lists are the same from one step to the next."""
 
-    def __init__(self) -> None:
+    def __init__(self, points: Mapping[CardType, int] | None = None) -> None:
+        """`points` are a course's, for the library's own cards."""
+        self._points = points
         # By the ids of a list's items and their attributes, which are kept alive beside it.
         self._lists: dict[tuple[int, ...], tuple[Frozen, list[object]]] = {}
 
-    def freeze(self, value: Any, depth: int = 3) -> Frozen:
+    def freeze(self, value: Any, depth: int = DEPTH) -> Frozen:
         if type(value) is not list or len(value) > MOST_CARDS or list in map(type, value):
             return self._freeze(value, depth)
         attributes = map(dict.values, filter(None, map(_attributes, value)))
@@ -74,18 +77,18 @@ class Freezer:
         return self._lists[key][0]
 
     def _freeze(self, value: Any, depth: int) -> Frozen:
-        if card := _card(value):
+        if card := _card(value, self._points):
             return Hand((card,), is_list=False)
         kind, title, members = type(value), "", {}
         if kind in (list, tuple, deque, set) or (kind.__name__ == "ndarray" and value.ndim):
             items = list(islice(value, MOST_CARDS))
-            if any(cards := list(map(_card, items))):
+            if any(cards := [_card(item, self._points) for item in items]):
                 slots = tuple(card or brief(item) for card, item in zip(cards, items, strict=True))
                 return Hand(slots if len(value) == len(items) else (*slots, "…"))
             members = {f"[{index}]": item for index, item in enumerate(items[: MOST_ROWS + 1])}
         elif kind is dict:
             members = {f"[{brief(key, _name)}]": value[key] for key in islice(value, MOST_ROWS + 1)}
-        elif _is_an_object(value):
+        elif _is_an_object(value) and (depth == DEPTH or not _name(value)):
             title = f"a {kind.__name__}"
             members = {f".{name}": member for name, member in fields_of(value).items()}
         if depth and len(members) <= MOST_ROWS:
@@ -146,7 +149,9 @@ def _is_an_object(value: object) -> bool:
     return not is_plain_data and (type(value) is CardClass or is_learner_class(type(value)))
 
 
-def _card(value: Any) -> tuple[CardType, int] | None:
+def _card(value: Any, ours: Mapping[CardType, int] | None = None) -> tuple[CardType, int] | None:
+    if ours and type(value) is CardType:
+        return value, ours[value]
     if type(value) in _PLAIN or isinstance(value, Enum):
         return None
     try:
@@ -164,4 +169,12 @@ def _card(value: Any) -> tuple[CardType, int] | None:
 
 
 def _name(value: object) -> str:
-    return str(card[0]) if (card := _card(value)) else ""
+    """A card's name, or the fields of a small object, such as a card that we cannot read."""
+    if card := _card(value):
+        return str(card[0])
+    fields = fields_of(value) if _is_an_object(value) else {}
+    is_flat = all(isinstance(each, Enum | int | float | str) for each in fields.values())
+    if not (fields and is_flat):
+        return ""
+    inside = ", ".join(f"{name}={brief(each)}" for name, each in fields.items())
+    return f"{type(value).__name__}({inside})"

@@ -124,6 +124,7 @@ RIGHT = {
                                       "[first_player(hands) - 1], 'leads')")],
     "shown before and after sorting": [(SHOW, "print_cards(hands[seat]); " + SHOW)],
     "main waits for Enter": [(ANNOUNCE, 'input("Press Enter")\n    ' + ANNOUNCE)],
+    "a deal that waits": [("    hands = [[], [], [], []]", "    hands = [[], [], [], []]; input('Press Enter')")],
     "a pause after each card": [(PRINT, PRINT + "; input()")],
     "a prompt as the heading": [('print("Player", seat + 1)', 'input(f"Player {seat + 1}: press Enter")')],
     "main offers another deal": [(ANNOUNCE, ANNOUNCE + '\n    if input("Again? ") == "y": main()')],
@@ -185,6 +186,26 @@ RIGHT = {
                                ("while not deck.is_empty()", "while not deck.is_empty")],
     "dealing from the end of the deck's list": function(
         "deal_hands(deck)", "deck.count = 0", "return [deck.cards[::-1][seat::4] for seat in range(4)]"),
+    "the hands are printed for debugging": [(ANNOUNCE, "print(hands); " + ANNOUNCE)],
+    "the deck is printed at each deal": [("self.count -= 1", "print(self.cards); self.count -= 1")],
+    "the names are printed for debugging": [(PRINT, PRINT + "; print(*NAMES.values())")],
+    "a print at each comparison": function(
+        "sort_cards(hand)", "for _ in hand:", "    for i in range(len(hand) - 1):", "        print(i, hand, vars(hand[i]))",
+        "        if hand[i].suit.value > hand[i + 1].suit.value: hand[i], hand[i + 1] = hand[i + 1], hand[i]", "return hand"),
+    "main prints the cards itself, and debugs": [
+        (SHOW, f"for card in hands[seat]: print(vars(card))\n        for card in sort_cards(hands[seat]): {PRINT}")],
+    "main prints the cards itself, after a peek": [
+        (SHOW, f"for card in sort_cards(hands[seat]): {PRINT}"), ("    hands = deal_hands(deck)", "    hands = deal_hands(deck); print_cards(hands[0])")],
+    "two whole games": [("def main():", "def main():\n    play(); play()\ndef play():")],
+    "a trial deal first": [("    deck = CardClass()", "    for hand in deal_hands(CardClass()): print_cards(hand)\n    deck = CardClass()")],
+    "a hundred unseen deals": [(ANNOUNCE, ANNOUNCE + "\n    for _ in range(100): deck = CardClass(); deck.shuffle_card(); deal_hands(deck)")],
+    "first_player announces": [("return seat + 1", "print('Player', seat + 1, 'leads'); return seat + 1"), (ANNOUNCE, "first_player(hands)")],
+    "a deck in a tuple": [("self.count = 52", "self.count = 52; self.cards = tuple(self.cards)"),
+                          *shuffle("self.cards = tuple(random.sample(c, 52))")],
+    "a shuffled list of slots": [("self.count = 52", "self.count = 52; self.slots = list(range(52))"),
+                                 *shuffle("random.shuffle(self.slots)"), ("self.cards[self.count]", "self.cards[self.slots[self.count]]")],
+    "output caught by the program": [(SHOW, "import contextlib, io\n        with contextlib.redirect_stdout(text := io.StringIO()): print(seat)\n"
+                                            "        assert text.getvalue()\n        " + SHOW)],
     "a huge list left about": after("rubbish = [0] * 20_000_000"),
 }
 
@@ -194,7 +215,6 @@ BIASED = {
     "100 pairs": swaps("_ in range(100)", "i, j = random.randrange(52), random.randrange(52)"),
     "inserts past the end": shuffle(
         "self.cards = []", "for card in c:", "    self.cards.insert(random.randrange(52), card)"),
-    "leaves the top card": swaps("i in range(50, 0, -1)", "j = random.randint(0, i)"),
     "seeded by the clock": shuffle("import time; random.seed(int(time.time()))", SHUFFLE),
 }
 
@@ -298,7 +318,7 @@ WRONG = {
     "a test that always fails": ("test_deck", "that is right", "", function("test_deck(d)", "assert False")),
     "a test that peeks": ("test_deck", "no attribute 'cards'", "", function("test_deck(d)", "assert d().cards")),
     "a test of size alone": ("test_deck", "1 of our 8", "", function("test_deck(d)", "assert d().get_size() == 52")),
-    "a test of the wrong deck": ("test_deck", "0 of our 8", "", [("deck_class(), []", "CardClass(), []")]),
+    "a test of the wrong deck": ("test_deck", "0 of our 8", "never makes a deck", [("deck_class(), []", "CardClass(), []")]),
     "the highest of any suit": ("trick", "you said `4`", "any suit", [("max(followed", "max(cards")]),
     "points first": ("trick", "you said `10`", "first of your two", [
         ("winner, sum(card.points for card in cards)", "sum(card.points for card in cards), winner")]),
@@ -330,8 +350,8 @@ WRONG = {
     "no @property": ("print", "“100”", "`points` is a method", RIGHT["points as a method"][:1]),
     "rank in the class and value elsewhere": ("print", "'value'", "`suit` and `rank`", [("self.value", "self.rank")]),
     "value first in the class alone": ("deck", "suit is `2`", "takes the value first", [("self, suit, value", "self, value, suit")]),
-    "_init_": ("deck", "has no method called", "one called `_init_`", [("__init__(self):", "_init_(self):")]),
-    "the count hides a method": ("deal_card", "not callable", "", [("self.count", "self.get_size")]),
+    "_init_": ("deck", "has no method called", "two underscores on each side", [("__init__(self):", "_init_(self):")]),
+    "the count hides a method": ("deal_card", "not callable", "`get_size` holds a number", [("self.count", "self.get_size")]),
     "the deck is left full": ("deal_hands", "not empty afterwards", "never calls `deal_card`", function(
         "deal_hands(deck)", "return [deck.cards[seat::4] for seat in range(4)]")),
     "56 cards are dealt": ("deal_hands", "IndexError: empty", "", [
@@ -406,17 +426,16 @@ WRONG = {
     "one count for every deck": ("deal_card", "size of another", "", [("self.count", "CardClass.count")]),
     "two names for the list": ("deal_card", "no attribute 'pile'", "", [
         ("shuffle(self.cards)", "shuffle(self.pile)"), ("self.cards[", "self.pile[")]),
-    "a flag hides is_empty": ("deal_card", "not callable", "", [("self.count = 52", "self.count = 52; self.is_empty = False")]),
+    "a flag hides is_empty": ("deal_card", "not callable", "`is_empty` holds", [("self.count = 52", "self.count = 52; self.is_empty = False")]),
     "always the same slot": ("deal_card", "again", "", [("self.cards[self.count]", "self.cards[0]")]),
     "a shuffle that lowers the count": ("shuffle", "gave `47`", "", shuffle(SHUFFLE, "self.count -= 1")),
     "a shuffle that now and then loses a card": ("shuffle", "Missing", "", shuffle(
         SHUFFLE, "if random.random() < 0.01: c[0] = c[1]")),
-    "a shuffle that stores a slot's number": ("shuffle", "The deck holds `7`", "", shuffle("c[0] = 7")),
+    "a shuffle that stores a slot's number": ("shuffle", "the deck holds `7`", "", shuffle("c[0] = 7")),
     "the class in place of the hands": ("deal_hands", "the class `list` itself", "", [("return hands", "return list")]),
     "the hands are not returned": ("deal_hands", "returned `None`", "`None` every time", [("return hands", "pass")]),
     "one hand twice": ("deal_hands", "not the deck's 52", "", [("return hands", "return hands[:3] + hands[:1]")]),
     "a sort left for later": ("sort", "NotImplementedError", "", [(SORT, "raise NotImplementedError")]),
-    "every face name on every line": ("print", "more often", "", [(PRINT, PRINT + "; print(*NAMES.values())")]),
     "main exits too soon": ("main", "calling `exit()`", "", [(SHOW, SHOW + "; exit()")]),
     "main needs a number typed": ("main", "pressing Enter", "", [(ANNOUNCE, ANNOUNCE + "\n    int(input())")]),
     "main deals nothing": ("main", "did not deal 52", "", function("main()", "print('Welcome')")),
@@ -432,6 +451,18 @@ WRONG = {
         "test_deck(d)", "deck = d()", "for _ in range(53): deck.deal_card()")),
     "a test that raises its own error": ("test_deck", "ValueError: <one of our decks, whose get_size() is 48>", "", function(
         "test_deck(d)", "if d().get_size() != 52: raise ValueError(d())")),
+    "the top card is left": ("shuffle", "slot 51 never moved", "", swaps("i in range(50, 0, -1)", "j = random.randint(0, i)")),
+    "a shuffle that only returns a mixed copy": ("shuffle", "same order as before", "", [
+        ("self.count = 52", "self.count = 52; self.cards = self.shuffle_card()"), *shuffle("return random.sample(c, 52)")]),
+    "the constructor mixes, and the shuffle only cuts": ("shuffle", "neighbouring", "", [
+        *shuffle("n = random.randrange(52)", "c[:] = c[n:] + c[:n]"), ("self.count = 52", "self.count = 52; random.shuffle(self.cards)")]),
+    "a sample of 51": ("shuffle", "`shuffle_card` changed which cards", "", shuffle("self.cards = random.sample(c, 51)")),
+    "a tuple cannot be shuffled": ("shuffle", "TypeError", "", [("self.count = 52", "self.count = 52; self.cards = tuple(self.cards)")]),
+    "a scratch sum": ("trick", "not callable", "`sum` holds a number", after("sum = 0")),
+    "two games, and one leader for both": ("main", "names just that player", "", [
+        ("def main():", "def main():\n    play(); play()\ndef play():"), (LEADER, "2, ")]),
+    "never sorts, and debugs": ("main", "not sorted", "", [(SHOW, "print(vars(deck.cards[0])); print_cards(hands[seat])")]),
+    "play again": ("main", "so let Enter end it", "", [("def main():", "def main():\n    while input('Again?') != 'n': play()\ndef play():")]),
     "a filtered list is indexed": ("trick", "takes this trick", "its suit alone", [("cards.index", "followed.index")]),
 }
 # fmt: on

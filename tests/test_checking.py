@@ -22,7 +22,7 @@ RUNAWAYS = {
     "while True:\n        try: 1 / 0\n        except: pass": "too long",
     "while True:\n        try:\n            while True: pass\n        except: pass": "too long",
     "import time\n    while True: time.sleep(1)": "too long",
-    "while True: print('card' * 20)": "without end",
+    "while True: print('card' * 20)": "too long",
     "while not input('Which suit?'): pass": "input()",
     "while True:\n        try: input()\n        except: pass": "input()",
     "exit()": "exit()",

@@ -7,7 +7,8 @@ from importlib.metadata import version
 from unittest.mock import Mock, patch
 
 import pytest
-from programs import ROOT, guide_block
+from kinds import WRONG
+from programs import ROOT, edited, guide_block
 
 from cardlib.__main__ import main
 
@@ -112,3 +113,27 @@ def test_start_from_a_wheel_copies_the_students_notebooks_and_keeps_their_work(t
     assert sorted(os.listdir(mine)) == sorted(p.name for p in ROOT.glob("notebooks/*.ipynb"))
     assert (mine / "assignment.ipynb").read_text() == "my work"
     assert json.loads((mine / "01_cards.ipynb").read_text()) == {"cells": []}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege")
+def test_a_python_whose_prefix_is_a_link_as_homebrews_is(tmp_path):
+    (link := tmp_path / "opt").symlink_to(sys.base_prefix)
+    (tmp_path / "sitecustomize.py").write_text(
+        f"import sys; sys.base_prefix = sys.base_exec_prefix = {str(link)!r}"
+    )
+    (work := tmp_path / "my-packages").mkdir()
+    (work / "a.py").write_text(edited(*WRONG["the Hearts boundary"][-1]))
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(work)])}
+    watching = (
+        "import a, cardlib.widgets as w; print(w.watch(a.main)._repr_mimebundle_()['text/plain'])"
+    )
+    for arguments, words in (
+        (["-m", "cardlib", "check", work / "a.py"], "93 of 100"),
+        (["-X", "utf8", "-c", watching], "`main` is called"),
+    ):
+        result = subprocess.run([sys.executable, *arguments], env=environment, capture_output=True)
+        assert words in result.stdout.decode()
+
+
+def test_a_student_gets_an_ordinary_install():
+    assert (ROOT / "requirements.txt").read_text().splitlines()[-1] == "."

@@ -1,12 +1,18 @@
 """A right program keeps every mark, and one slip costs one part."""
 
+import ast
 import re
+import time
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from kinds import BIASED, RIGHT, SORT, WRONG, after
 from programs import BLANK, PLAIN, SOLVED, answers, edited, load
 
 from cardlib.checks import check
+from cardlib.harness.judging import judge
+from cardlib.harness.rubric import Rubric, part
 
 
 def rows(source):
@@ -209,3 +215,92 @@ def test_an_import_that_is_then_replaced_costs_nothing():
 def test_the_same_program_gets_the_same_report():
     source = edited(*BIASED["swaps with any card"], *WRONG["no Aces"][-1])
     assert rows(source).equals(rows(source))
+
+
+HARMLESS = [
+    "print(locals())",
+    "print(*locals().values(), sep='\\n')",
+    "print('here', len(locals()), end=' ')",
+    "print('Player', len(locals()), 'hand', 13)",
+    "import sys; print(locals(), file=sys.stderr)",
+    "import sys; sys.stdout.write('Queen of Spades, 2 of Clubs\\n')",
+    "import time; time.sleep(1)",
+    "unused = random.random()",
+    "assert True",
+]
+PROGRAMS = [PLAIN, answers(SOLVED), edited(*RIGHT["main prints the cards itself"])]
+
+
+@settings(max_examples=15)
+@given(st.data())
+def test_prints_and_other_harmless_lines_never_change_a_mark(data):
+    tree = ast.parse(data.draw(st.sampled_from(PROGRAMS)))
+    blocks = [node.body for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.For | ast.While | ast.If)]  # fmt: skip
+    for _ in range(data.draw(st.integers(3, 12))):
+        block = blocks[data.draw(st.integers(0, len(blocks) - 1))]
+        place = data.draw(st.integers(1, len(block)))  # after any docstring
+        block[place:place] = ast.parse(data.draw(st.sampled_from(HARMLESS))).body
+    report = check(load(ast.unparse(tree)))
+    assert report.score == 100, report
+
+
+def test_a_print_that_crashes_is_still_a_crash():
+    source = edited(("self.count -= 1", "print(self); self.count -= 1"))
+    assert lost(rows(source + "CardClass.__str__ = lambda deck: deck.name")) == ["deal_card"]
+
+
+def test_a_judges_own_work_is_not_on_the_students_clock():
+    @part("Slow", 1)
+    def slow(bench):
+        end = time.process_time() + 1.8
+        while time.process_time() < end:
+            pass
+
+    assert judge({}, Rubric({"slow": slow})).passed
+
+
+@pytest.mark.parametrize("kind", ["tuple", "numpy.array"])
+def test_a_deck_in_any_kind_of_list_is_no_fault_of_mains(kind):
+    held = ("self.count = 52", f"self.count = 52; import numpy; self.cards = {kind}(self.cards)")
+    frame = rows(edited(held, ("random.shuffle(self.cards)", "self.cards.shuffle()")))
+    assert (lost(frame), frame.loc["main", "status"]) == (["shuffle"], "passed")
+
+
+def test_running_the_card_class_again_advises_a_restart_and_nothing_else():
+    card = "from dataclasses import dataclass\n@dataclass\nclass CardType:\n    suit: object\n    value: int\n"
+    source = edited(("card.suit == CardSuitType.CLUB and card.value == 2", "card == LEAD"))
+    report = check(
+        load(f"{source}{card}LEAD = CardType(CardSuitType.CLUB, 2)\n{card}"), "first_player"
+    )
+    assert "Restart" in report.results[0].cause
+    assert "`return`" not in report.results[0].cause
+
+
+def test_the_hand_is_drawn_as_it_was_given_though_its_cards_were_changed():
+    [message] = check(load(edited(*WRONG["printing renames the cards"][-1])), "print").to_frame()[
+        "message"
+    ]
+    assert re.search(r"(?m)^hand: (\w+[♦♣♥♠] ?){13}$", message)
+    assert "hand, after" in message
+
+
+def test_expected_cards_have_the_courses_points():
+    course = {"rules": {"points": {"Hearts": 77}}}
+    source = edited(*WRONG["sorted by value"][-1])
+    html = check(load(source, CARDLIB_COURSE=course), "sort")._repr_html_()
+    assert ">77<" in html.partition("Expected")[2]
+
+
+@pytest.mark.parametrize(
+    ("cell", "words"),
+    [
+        ("name = input('Name? ')", "can only press Enter"),
+        ("names = open('names.txt').read()", "does not have your files"),
+        ("get_ipython().run_line_magic('run', 'mine.py')", "hand that in too"),
+        (PLAIN, "run more than once"),
+    ],
+    ids=["input", "file", "module", "again"],
+)
+def test_the_screen_says_where_grading_may_differ(cell, words):
+    assert "Grading may" not in repr(check(load(PLAIN, _ih=["", PLAIN])))
+    assert words in repr(check(load(PLAIN, _ih=["", PLAIN, cell])))

@@ -100,8 +100,8 @@ def test_a_doubtful_mark_is_listed_and_an_ordinary_slip_is_not(tmp_path):
     doubtful = {
         "saved": ([*slip, saved], "saved in the notebook is 100"),
         "asks": (
-            changed(("def main():", "name = input()\ndef main():\n    print(name)")),
-            "did not run",
+            changed(("def main():", "age = int(input())\ndef main():\n    print(age)")),
+            "only Enter",
         ),
         "needs a yes": (
             changed((NEW_DECK, f"    if input('Deal?') != 'y': return\n{NEW_DECK}")),
@@ -136,12 +136,15 @@ def test_a_doubtful_mark_is_listed_and_an_ordinary_slip_is_not(tmp_path):
         "unfinished": changed((TRICK, "")),
         "two slips": [code(edited(*WRONG["no Aces"][-1], *WRONG["Jakc"][-1]))],
     }
+    ordinary["asks a name"] = changed(
+        ("def main():", "name = input()\ndef main():\n    print(name)")
+    )
     files = {name: cells for name, (cells, _) in doubtful.items()} | ordinary
     rows, _ = graded(tmp_path, {f"{name}.ipynb": notebook(cells) for name, cells in files.items()})
     assert listed(rows).keys() == doubtful.keys()
     for name, (_, words) in doubtful.items():
         assert words in rows[name]["note"]
-    assert rows["saved"]["score"] == "93"
+    assert (rows["saved"]["score"], rows["asks a name"]["score"]) == ("93", "100")
     assert list(rows["slip"])[-2:] == ["note", "needs_a_look"]
 
 
@@ -159,11 +162,16 @@ def test_an_archive_beside_a_notebook_is_listed(tmp_path):
 def test_the_check_command(tmp_path, capsys, cells, total, status):
     write_files(tmp_path, {"a.ipynb": notebook(cells)})
     assert main(["check", str(tmp_path / "a.ipynb")]) == status
-    assert capsys.readouterr().out.startswith(f"{total} of 100 marks")
+    said = capsys.readouterr().out
+    assert said.startswith(f"{total} of 100 marks")
+    assert said.isascii()  # Windows pipes it through a code page
 
 
 def test_the_check_command_names_the_modules_to_hand_in(tmp_path, capsys):
     cells = changed((SORTS, "from helpers import sort_cards"))
     write_files(tmp_path, {"a.ipynb": notebook(cells), "helpers.py": SORTS, "b.py": ""})
     assert main(["check", str(tmp_path / "a.ipynb")]) == 0
-    assert capsys.readouterr().out.endswith("Hand in these as well: helpers.py.\n")
+    assert capsys.readouterr().out.splitlines()[-2:] == [
+        "Hand in these as well: helpers.py.",
+        f"This is the mark of {tmp_path / 'a.ipynb'}, as it was last saved.",
+    ]

@@ -113,7 +113,9 @@ def test_each_steppers_last_frame_is_the_librarys_result(seed):
         assert all(" ".join(map(short_name, cards)) in shown(widget) for cards in results)
 
 
-@pytest.mark.parametrize("kind", ["as it is", "named tuple", "the handout's spellings", "NumPy"])
+@pytest.mark.parametrize(
+    "kind", ["as it is", "named tuple", "the handout's spellings", "NumPy", "a deal that waits"]
+)
 def test_the_dealer_and_frames_work_on_a_students_classes(kind):
     table = dealer(deck_class=load(edited(*RIGHT[kind]))["CardClass"])
     assert "has the 2 of Clubs" in shown(table)
@@ -150,9 +152,10 @@ def test_the_dealer_shows_the_students_own_points():
         (answers(BLANK), "Not started"),
         (edited(*WRONG["copied one way"][-1], ("def deal_hands", "")), "Missing"),
         (edited(*shuffle("oops")), "shuffle_card, line"),
-        (edited(*shuffle("input()")), "input()"),
+        (edited(*shuffle("while not input(): pass")), "input()"),
+        (edited(*WRONG["a sample of 51"][-1]), "`shuffle_card` changed which cards"),
     ],
-    ids=["blank", "loses cards", "crashes", "asks"],
+    ids=["blank", "loses cards", "crashes", "asks", "drops a card"],
 )
 def test_widgets_explain_a_broken_deck(source, words):
     deck_class = load(source)["CardClass"]

@@ -1,7 +1,9 @@
 """watch replays a learner's own code."""
 
+import re
+
 import pytest
-from kinds import RIGHT, SORT, WRONG, after
+from kinds import ANNOUNCE, RIGHT, SORT, WRONG, after, swaps
 from programs import PLAIN, edited, load
 
 from cardlib import CardClass, sort_cards
@@ -127,7 +129,8 @@ def test_it_changes_nothing_of_the_callers():
     [
         ("n = 6\n    put(cards, 0, n)", "`cards[i] = cards[j]` raises `IndexError"),
         ("try:\n        1 / 0\n    except Exception:\n        pass", "`f` is called."),
-        ("input()", "called `input()`"),
+        ("while not input(): pass", "keeps calling `input()`"),
+        ("try:\n        1 / 0\n    finally:\n        n = 1", "`1 / 0` raises `ZeroDivisionError"),
         ("return f(cards)", "RecursionError"),
     ],
 )
@@ -138,7 +141,7 @@ def test_otherwise_it_opens_at_the_error_or_the_start(body, words):
 @pytest.mark.parametrize("loop", ["while i < 6:\n        j = i", "while True: i = 0"])
 def test_an_endless_loop_shows_the_lines_that_repeat(loop):
     lines = shown(watch(function(f"i = 0\n    {loop}"), SIX)).splitlines()
-    assert "after 5,000 steps" in lines[0]
+    assert "ran for too long" in lines[0]
     assert sum(line.startswith("↻") for line in lines) == len(loop.splitlines())
 
 
@@ -186,6 +189,7 @@ def test_a_report_with_no_failure_does_not_stop_run_all():
         ([function("return 1")], "missing 1 required"),
         ([function("pass"), SIX], "not written yet"),
         ([function("return 1"), (card for card in SIX)], "cannot copy"),
+        ([function("yield 1"), SIX], "is a generator"),
         ([sort_cards, SIX], "no line of your own"),
         ([CardClass().deal_card], "no line of your own"),
         ([check({}, "sort"), "sorting"], "not on 'sorting'"),
@@ -226,3 +230,67 @@ def f(card):
     film._slider.value = 3
     assert "{'n': 2" in film._picture.text
     assert "{9 of Clubs: 1}" in film._picture.text
+
+
+MANY_SWAPS = swaps("_ in range(2_000)", "i, j = random.randrange(52), random.randrange(52)")
+
+
+@pytest.mark.parametrize("spin", ["pass", "for n in range(300_000): pass"])
+def test_a_long_call_is_replayed_to_its_crash(spin):
+    program = load(edited(*MANY_SWAPS, (ANNOUNCE, f"{spin}\n    hands[4]")))
+    for widget in (watch(program["main"]), watch(check(program, "main"))):
+        heading, count, *_ = shown(widget).splitlines()
+        assert heading.startswith("`hands[4]` raises `IndexError")
+        assert re.fullmatch(r"We left out (more than )?[\d,]+ steps of this long call.", count)
+        assert "↻" not in shown(widget)
+
+
+def test_a_long_call_is_replayed_to_its_return_and_counts_what_it_left_out():
+    widget = watch(function("for n in range(9_000):\n        m = n\n    return m"), SIX)
+    steps = frames(widget)
+    assert "returned: 8999" in steps[-1]
+    assert f"left out {2 * 9_000 + 3 - len(steps):,} steps" in steps[-1]
+    assert (
+        "returned: 299999"
+        in frames(watch(function("for n in range(300_000): pass\n    return n"), SIX))[-1]
+    )
+
+
+def test_a_card_that_is_lost_late_in_a_long_call_is_found():
+    body = "for n in range(9_000): pass\n    cards[0] = cards[1]\n    for n in range(9_000): pass"
+    assert "the 2 of Spades is lost" in shown(watch(function(body), SIX))
+
+
+def test_an_endless_loop_is_in_view_and_not_the_method_that_it_calls():
+    report = check(load(edited(("hand.append(deck.deal_card())", "deck.get_size()"))), "deal_hands")
+    assert re.search(r"↻ +\d+ +while not deck.is_empty", shown(watch(report)))
+
+
+def test_a_wrong_result_opens_at_the_return_beside_what_was_expected():
+    opening = shown(watch(check(load(edited(*WRONG["players from 0"][-1])))))
+    assert opening.startswith("`first_player` returns. `first_player` was wrong")
+    assert "returned: 0\nExpected: 1" in opening
+
+
+def test_the_shuffle_that_lost_a_card_is_the_call_that_is_replayed():
+    opening = shown(watch(check(load(edited(*WRONG["a sample of 51"][-1])))))
+    assert "is lost" in opening
+    assert "def shuffle_card" in opening
+
+
+def test_drawing_a_card_prints_nothing():
+    points = "    @property\n    def points(self):\n        print('scoring')\n        return 0\n"
+    program = load(edited(*after(FIELDS + points)) + "def f(cards):\n    print('mine')")
+    assert frames(watch(program["f"], program["CardClass"]().cards))[-1].endswith("printed: mine")
+
+
+def test_a_generator_is_part_of_the_line_that_uses_it():
+    program = load(
+        "def each(cards):\n    yield from cards\ndef f(cards):\n    return list(each(cards))"
+    )
+    assert not any("`each`" in step for step in frames(watch(program["f"], SIX)))
+
+
+def test_cards_that_cannot_be_read_show_their_fields():
+    program = load(edited(("in CardSuitType", "in 'DCHS'")))
+    assert "CardType(suit='D', value=2, points=0)" in shown(watch(program["CardClass"]().get_size))

@@ -3,6 +3,7 @@
 from typing import Any
 
 from cardlib.checks.course import Course
+from cardlib.checks.hand_in import warning
 from cardlib.checks.lesson import Lesson, check_exercise
 from cardlib.checks.standins import given
 from cardlib.harness.calls import describe
@@ -20,4 +21,8 @@ def check(namespace: dict[str, Any], part: str | None = None) -> Report:
     rubric = Course(namespace.get(COURSE_VARIABLE, {}), COURSE_VARIABLE).rubric
     if part is not None and part not in rubric.marks:
         raise ValueError(f"there is no part {part!r}; the parts are {', '.join(rubric.marks)}")
-    return judge(namespace, rubric, [part] if part else [])
+    if part:
+        return judge(namespace, rubric, [part])
+    report = judge(namespace, rubric)
+    report.warning = warning(namespace)
+    return report

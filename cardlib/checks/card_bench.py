@@ -4,13 +4,13 @@ import inspect
 import random
 from collections.abc import Iterator
 from contextlib import suppress
-from enum import EnumType
 from functools import cached_property, wraps
 from typing import Any
 
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
 from cardlib.harness.bench import Bench, Case
 from cardlib.harness.findings import Fault
+from cardlib.harness.markup import Picture
 from cardlib.harness.origin import is_from_the_kit, names_used
 from cardlib.learner.any_card import build_card, faces_if_cards, suit_members
 from cardlib.learner.any_deck import in_blocks, in_turn, new_deck, spellings, stored, use
@@ -19,20 +19,27 @@ from cardlib.values import show
 
 
 class CardBench(Bench):
-    spellings, show = staticmethod(spellings), staticmethod(show)
+    spellings = staticmethod(spellings)
 
     def __init__(self, *arguments: Any, rules: Rules = HANDOUT) -> None:
         super().__init__(*arguments)
         self.rules = rules
 
+    def show(self, value: object) -> Picture:
+        return show(value, self.rules.points)
+
     def remark(self) -> str:
-        enums = [thing for thing in self.guard.snapshot.things.values() if type(thing) is EnumType]
-        if sum(enum.__name__ == "CardSuitType" for enum in enums if not is_from_the_kit(enum)) < 2:
-            return ""
-        return (
-            "Some of your code still holds suits from an earlier run of `CardSuitType`, and an old "
-            "suit never equals a new one. Choose Kernel > Restart Kernel and Run All Cells."
-        )
+        things = self.guard.snapshot.things.values()
+        kinds = {type(thing) for thing in things if not is_from_the_kit(type(thing))}
+        for name in ("CardSuitType", "CardType"):
+            current = self.lookup(name)
+            is_stale = any(kind.__name__ == name and kind is not current for kind in kinds)
+            if is_stale and not any(current is each for each in self._stand_ins):
+                return (
+                    f"Some of your code still holds objects from an earlier run of `{name}`, and "
+                    "those never equal new ones. Choose Kernel > Restart Kernel and Run All Cells."
+                )
+        return ""
 
     def use(self, deck: object, method: str) -> Any:
         return use(self.guard, deck, method)

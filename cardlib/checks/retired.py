@@ -191,6 +191,7 @@ def _prints(name: str, argument: object, right: Callable[[], list[str]], bench: 
     parameter = next(iter(inspect.signature(function := bench.find(name)).parameters), None)
     if parameter and not has_node(function, lambda node: getattr(node, "id", "") == parameter):
         raise NotStarted(f"`{name}` does nothing with `{parameter}` yet.")
+    bench.guard.output.listen()
     bench.call(name, function, argument)
     printed = filter(tokens, bench.guard.printed.splitlines())
     for got, wanted in zip_longest(printed, right(), fillvalue=""):

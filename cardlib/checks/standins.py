@@ -158,8 +158,10 @@ def mend_deal_card(bench: CardBench, fault: Fault) -> None:
 
 def mend_shuffle(bench: CardBench, _: Fault) -> None:
     def shuffle_card(deck: object, *_: object, **__: object) -> None:
-        if isinstance(cards := getattr(deck, list_name(deck) or "", None), list | deque):
-            random.shuffle(cards)
+        if any_deck.is_whole(cards := any_deck.stored_faces(deck)):
+            any_deck.arrange(deck, random.sample(cards, DECK_SIZE))
+        elif isinstance(items := getattr(deck, list_name(deck) or "", None), list):
+            random.shuffle(items)
 
     _set_methods(bench.lookup("CardClass"), shuffle_card=shuffle_card)
 

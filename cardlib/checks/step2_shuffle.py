@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Hashable
-from typing import Any
 
 from cardlib.charts import draw_heatmap
 from cardlib.checks import standins
@@ -12,8 +11,16 @@ from cardlib.fairness import Order, Tally, repeat
 from cardlib.harness.calls import Call, describe, same
 from cardlib.harness.findings import Advice, Blocked, Fault
 from cardlib.harness.rubric import part
-from cardlib.learner.any_card import NotACard, difference, faces, faces_if_cards, fields_of
-from cardlib.learner.any_deck import deal_all, stored, written_name
+from cardlib.learner.any_card import difference, faces_if_cards, fields_of
+from cardlib.learner.any_deck import (
+    arrange,
+    deal_all,
+    is_whole,
+    shuffle_deck,
+    stored,
+    stored_faces,
+    written_name,
+)
 
 # Enough to show the commonest bias at about twice the score that flags it.
 TRIALS = 1_200
@@ -31,23 +38,33 @@ MOST_NEIGHBOURS_KEPT = 0.78
 def shuffle(bench: CardBench) -> None:
     """`shuffle_card` puts the deck's own 52 cards in a new random order every time."""
     written_name(bench.find("CardClass"), "shuffle_card")
-    fresh = _order(bench, bench.new_deck())
+    first = bench.new_deck()
+    start, is_dealt = stored_faces(first), _must_be_dealt(bench)
+    fresh = _order(bench, first, is_dealt)
     if not len(set(fresh)) == len(fresh) >= DECK_SIZE / 2:
         raise Blocked("This waits until we can see the cards of a new deck.")
     slots = {card: slot for slot, card in enumerate(fresh)}
+    starts_mixed = stored_faces(bench.new_deck()) != start
     calls: list[Call] = []
 
     def shuffle_once() -> Order:
-        bench.use(deck := bench.new_deck(), "shuffle_card")
+        deck = bench.new_deck()
+        if starts_mixed:  # what the constructor did must not pass for the work of shuffle_card
+            arrange(deck, start)
+        bench.use(deck, "shuffle_card")
         calls[1:] = [bench.guard.latest]
-        cards = _order(bench, deck)
+        cards = _order(bench, deck, is_dealt)
         order = [slots[card] for card in cards if card in slots]
         if not len(cards) == len(set(order)) == len(fresh):
-            raise _changed_cards(bench, deck, fresh, calls[-1])
+            detail = difference(stored_faces(deck)) if is_whole(start) else ""
+            saw = f"`shuffle_card` changed which cards are in the deck. {detail}"
+            raise Fault(saw.strip(), call=calls[-1])
         return order
 
-    _judge_one_deck(bench, fresh)
     orders = list(repeat(shuffle_once, TRIALS, seconds=2))
+    if all(order == list(range(len(fresh))) for order in orders):
+        saw = "After `shuffle_card`, the deck's cards are in the same order as before."
+        raise Fault(saw, call=calls[0])
     if (distinct := len({tuple(order) for order in orders})) < 5:
         threading.Event().wait(1.05)
         bench.guard.last_seed = None
@@ -64,6 +81,11 @@ def shuffle(bench: CardBench) -> None:
         saw = f"A deck has 51 pairs of neighbouring cards, and {tally.neighbours_kept:.0f} "
         saw += "are still side by side after your shuffle. A fair shuffle leaves about 2."
         raise Fault(saw, call=calls[0])
+    for slot, card in enumerate(orders[0]):
+        if tally.counts[card][slot] == tally.trials:
+            what = "never moved" if card == slot else "was always the same one"
+            saw = f"We shuffled {tally.trials:,} new decks, and the card in slot {slot} {what}."
+            raise Fault(saw, call=calls[0])
     if tally.biased:
         cause = (
             "This part still passes. Lesson 06 shows where bias comes from, and how to remove it."
@@ -71,46 +93,31 @@ def shuffle(bench: CardBench) -> None:
         raise Advice(tally.verdict("Your shuffle"), cause, picture=draw_heatmap(tally).html)
 
 
-def _judge_one_deck(bench: CardBench, fresh: list[Hashable]) -> None:
-    """Shuffle one deck several times, for the faults that need no statistics."""
-    deck = bench.new_deck()
-    fields, start, first, has_moved = fields_of(deck), _labels(stored(deck)), None, False
+def _must_be_dealt(bench: CardBench) -> bool:
+    """Shuffle one deck a few times, for the faults that need no statistics.
+
+    Returns False if its list shows its order, which is much quicker to read than to deal.
+    """
+    deck, calls = bench.new_deck(), []
+    lists = [name for name, value in fields_of(deck).items() if isinstance(value, list)]
     for _ in range(5):
-        bench.use(deck, "shuffle_card")
-        call, first = bench.guard.latest, first or bench.guard.latest
-        for name, value in fields_of(deck).items():
-            if value is None and isinstance(fields.get(name), list):
-                raise Fault(f"After `shuffle_card`, the deck's `{name}` is `None`.", call=call)
-        if set(start) == set(fresh) != set(_labels(stored(deck))):
-            if not bench.sound("deck", "deal_card") or set(_order(bench, deck)) != set(fresh):
-                raise _changed_cards(bench, deck, fresh, call)
-            return
-        has_moved = has_moved or _labels(stored(deck)) != start
-    size = bench.use(deck, "get_size") if bench.sound("deck", "deal_card") else DECK_SIZE
-    if not same(size, DECK_SIZE):
+        try:
+            calls.append(shuffle_deck(bench.guard, deck))
+        except Fault as fault:
+            for name in lists:
+                if getattr(deck, name, ()) is None:
+                    fault.saw = f"After `shuffle_card`, the deck's `{name}` is `None`."
+            raise
+    if not bench.sound("deck", "deal_card"):
+        return False
+    if not same(size := bench.use(deck, "get_size"), DECK_SIZE):
         saw = f"We shuffled a new deck five times, and `get_size` then gave {describe(size)}."
-        raise Fault(saw, call=first)
-    if not has_moved and _order(bench, deck) == fresh:
-        raise Fault("After `shuffle_card`, the cards are in the same order as before.", call=first)
+        raise Fault(saw, call=calls[0])
+    in_the_list = _order(bench, deck, is_dealt=False)
+    return _order(bench, deck, is_dealt=True) not in (in_the_list, in_the_list[::-1])
 
 
-def _order(bench: CardBench, deck: object) -> list[Hashable]:
-    """The cards as they are dealt, from the bottom up; as they are stored, if dealing is broken."""
-    if bench.sound("deck", "deal_card"):
-        return _labels(deal_all(bench.guard, deck)[::-1])
-    return _labels(stored(deck))
-
-
-def _labels(cards: list[Any]) -> list[Hashable]:
-    """An id is quick to hash. A deck of things that are not cards can still be shuffled well."""
+def _order(bench: CardBench, deck: object, is_dealt: bool) -> list[Hashable]:
+    """From the bottom up. A deck of things that are not cards can still be shuffled well."""
+    cards = deal_all(bench.guard, deck)[::-1] if is_dealt else stored(deck)
     return [*map(id, faces_if_cards(cards))] or [str(fields_of(card) or card) for card in cards]
-
-
-def _changed_cards(bench: CardBench, deck: object, fresh: list[Hashable], call: Call) -> Fault:
-    cards = stored(deck)
-    try:
-        detail = difference(faces(cards)) if len(fresh) == DECK_SIZE else ""
-    except NotACard as what:
-        detail = f"The deck holds {what}."
-    saw = f"`shuffle_card` changed which cards are in the deck. {detail}".strip()
-    return Fault(saw, call=call, picture=bench.show(cards).html)

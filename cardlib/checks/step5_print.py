@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from cardlib.checks import standins
 from cardlib.checks.card_bench import CardBench
-from cardlib.deck import FACE_NAMES, JACK, KING, QUEEN, CardSuitType, CardType, suit_name
+from cardlib.deck import FACE_NAMES, CardSuitType, CardType, suit_name
 from cardlib.learner.any_card import difference, faces_if_cards, identify, points_of
 from cardlib.views import hand_frame
 
@@ -33,6 +33,7 @@ def print_cards(bench: CardBench) -> None:
     for Jack, Queen, King and Ace.
     """
     function = bench.find("print_cards")
+    bench.guard.output.listen()
     for hand in [hand for table in bench.tables(5) for hand in table]:
         points = {identify(card): points_of(card) for card in hand}
         bench.call("print_cards", function, hand)
@@ -66,9 +67,6 @@ def _left_out(text: str, points: dict[CardType, int]) -> tuple[str, str] | None:
         has_sign = score >= 0 or re.search(rf"([-−–(]|minus)\s*{-score}", text)
         if score and (found[abs(score)] < 0 or not has_sign):
             return f"The {card} scores {score}, and “{score}” is not printed often enough.", ""
-    for value in (JACK, QUEEN, KING):
-        if found[FACE_NAMES[value]] > 3 * numbers[value] + 2:
-            return f"“{FACE_NAMES[value]}” is printed more often than the hand holds it.", ""
     return None
 
 
@@ -79,6 +77,7 @@ def tokens(text: str) -> list[Token]:
 
 @lru_cache(maxsize=1024)
 def _line_tokens(line: str) -> list[Token]:
+    line = re.sub(r" at 0x\w+>", ">", line)  # an object's address could pass for any number
     line = re.sub(r"\x1b\[[\d;]*m", "", line)  # colours
     line = re.sub(r"[^\0-\x7f]", lambda sign: f" {unicodedata.name(sign[0], '')} ", line).lower()
     line = re.sub(r"\b([jqkat](?=[dchs]\b)|[dchs](?=[jqkat]\b))", r"\1 ", line)  # QS, SQ

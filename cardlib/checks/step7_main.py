@@ -1,59 +1,29 @@
-"""Step 7: main(). The judge watches what gets dealt, and compares that with what is printed."""
+"""Step 7: main(). The judge compares what gets dealt with what is printed."""
 
-import random
 import re
-from collections import Counter, defaultdict, deque
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from itertools import groupby, pairwise
-from typing import Any, NamedTuple
+from types import CodeType
 
 from cardlib.checks.card_bench import CardBench
+from cardlib.checks.main_run import Hands, Run, Showing, other_parts_code, run_main
 from cardlib.checks.step4_sort import split_suit
 from cardlib.checks.step5_print import Token, tokens, value_token
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardSuitType, CardType
 from cardlib.hands import PLAYERS, TWO_OF_CLUBS
-from cardlib.harness.calls import Call
-from cardlib.harness.findings import Advice, Exited, Fault
+from cardlib.harness.findings import Advice, Fault
+from cardlib.harness.output import Line, Piece, joined
 from cardlib.harness.rubric import part
-from cardlib.learner.any_card import faces, faces_if_cards
-from cardlib.learner.any_deck import as_hands, in_turn, list_name, stored_faces
 
 # Sorted hands show 16 runs of one suit, and a heading may add some. Unsorted ones show about 40.
-MOST_SUIT_RUNS = 24
+FEWEST_SUIT_RUNS, MOST_SUIT_RUNS = 8, 24
+# A word this far from a player's number may belong to the same sentence.
+NEARBY = 8
 _ORDINAL = re.compile(r"(?:(first|1st)|(second|2nd)|(third|3rd)|(fourth|4th)) player", re.I)
-_MIXED = random.Random(0).sample(FRESH_ORDER, DECK_SIZE)
-
-
-class _Showing(NamedTuple):
-    """A hand that print_cards was given, and where its text lies in all that main printed."""
-
-    cards: list[CardType]
-    start: int
-    end: int
-
-
-@dataclass
-class _Run:
-    """What one call of main() did."""
-
-    # Each deck that was shuffled, with the order that its own shuffle gave it.
-    shuffled: list[tuple[object, list[CardType]]] = field(default_factory=list)
-    dealt: list[Any] = field(default_factory=list)
-    dealt_shuffled: bool = False
-    deals: list[Any] = field(default_factory=list)
-    shown: list[_Showing] = field(default_factory=list)
-    hands: list[set[CardType]] = field(default_factory=list)
-    call: Call | None = None
-    text: str = ""
-    has_exited: bool = False
-
-    def fault(self, saw: str, cause: str = "") -> Fault:
-        if len(self.deals) > 1:
-            saw += f" It called `deal_hands` {len(self.deals)} times."
-        if self.has_exited:
-            saw += " It ended by calling `exit()`."
-        return Fault(saw, cause, call=self.call)
+_SEATS = range(1, PLAYERS + 1)
+_UNSORTED = "`main` printed a hand that was not sorted."
 
 
 @part("The whole program", 6, needs=["first_player", "print"], defines=["main"])
@@ -61,32 +31,36 @@ def main(bench: CardBench) -> None:
     """`main()` makes a deck, shuffles it and deals it. It prints each hand sorted, under its
     player's number, and says which player has the {lead}.
     """
-    function, lead = bench.find("main"), bench.rules.lead
-    runs: list[_Run] = []
-    _listen(bench, runs)
-    for _ in range(DECK_SIZE):
-        runs.append(run := _Run())
-        try:
-            bench.call("main", function)
-        except Exited:
-            run.has_exited = True
-        run.call, run.text = bench.guard.latest, bench.guard.printed
-        run.hands = _hands(run)
-        run.shown = _joined(run)
-        if not run.text.strip():
-            raise run.fault("`main` printed nothing.")
-        _expect_sorted_hands(run)
-    is_one_deal = all(run.hands == runs[0].hands for run in runs)
-    if is_one_deal and not runs[0].dealt_shuffled:
+    bench.guard.output.listen(unheard := other_parts_code(bench))
+    runs = list(run_main(bench))
+    try:
+        _judge(bench, runs, unheard)
+    except Advice:
+        raise
+    except Fault:
+        # Another function may speak for it, as a first_player that announces the leader does.
+        if any(piece.line[0] in unheard for piece in runs[0].output):
+            with suppress(Fault):
+                return _judge(bench, runs, unheard=())
+        raise
+
+
+def _judge(bench: CardBench, runs: list[Run], unheard: Collection[CodeType]) -> None:
+    lead, readings = bench.rules.lead, []
+    for run in runs:
+        bench.guard.start_the_clock_again()
+        readings.append(_Reading(run, unheard))
+    is_one_deal = all(reading.games == readings[0].games for reading in readings)
+    if is_one_deal and not runs[0].has_dealt_a_shuffled_deck:
         cause = "It does not call `shuffle_card` on that deck before it deals."
         raise runs[0].fault("`main` dealt the same hands every time.", cause)
-    headed = [_has_right_headings(run) for run in runs]
-    _expect_the_leader(runs, lead)
-    said = "\n".join(_gaps(runs[0])).lower() if runs[0].shown else ""
-    if lead != TWO_OF_CLUBS and str(TWO_OF_CLUBS).lower() in said:
+    headed = [reading.has_right_headings() for reading in readings]
+    _expect_the_leader(readings, lead)
+    if lead != TWO_OF_CLUBS and readings[0].announces(TWO_OF_CLUBS):
         raise runs[0].fault(f"`main` speaks of the {TWO_OF_CLUBS}, but here the {lead} leads.")
     orders = [[order for _, order in run.shuffled] for run in runs]
-    if is_one_deal or (any(orders[0]) and orders.count(orders[0]) == len(runs)):
+    has_one_shuffle = is_one_deal or (any(orders[0]) and orders.count(orders[0]) == len(runs))
+    if has_one_shuffle and bench.sound("shuffle"):
         raise Advice("`main` deals the same hands every time.")
     if not all(headed):
         raise Advice("`main` does not put a heading such as “Player 1” over each hand.")
@@ -94,112 +68,123 @@ def main(bench: CardBench) -> None:
         raise Advice("`main` calls `exit()`, which would stop Run All. Use `return` instead.")
 
 
-def _listen(bench: CardBench, runs: list[_Run]) -> None:
-    """Have the deck and the routines report to the latest run."""
-    deal_hands, print_cards = bench.lookup("deal_hands"), bench.lookup("print_cards")
+class _Reading:
+    """What one run printed. Making it raises a Fault unless a whole deal was shown, sorted."""
 
-    def note_shuffle(deck: object, _: object) -> None:
-        runs[-1].shuffled.append((deck, stored_faces(deck)))
-        _stack(deck, len(runs) + 5 * len(runs[-1].shuffled))
+    def __init__(self, run: Run, unheard: Collection[CodeType]) -> None:
+        self.run = run
+        self._output = [
+            Piece(line, "" if line[0] in unheard else text) for line, text in run.output
+        ]
+        if not (deals := run.whole_deals()):
+            raise run.fault("`main` did not deal 52 different cards into four hands.")
+        if not joined(self._output).strip():
+            raise run.fault("`main` printed nothing.")
+        self._shown = _whole_hands(run.shown, deals)
+        # The deals that it showed in full. A program may play several games.
+        self.games = self._games(deals)
+        starts = [0, *(showing.end for showing in self._shown)]
+        ends = [*(showing.start for showing in self._shown), None]
+        # What it printed before, between and after the hands.
+        self._gaps = [joined(self._output[a:b]) for a, b in zip(starts, ends, strict=True)]
+        self.lines = [_words(line) for gap in self._gaps for line in gap.splitlines()]
 
-    def note_card(deck: object, card: object) -> None:
-        runs[-1].dealt.append(card)
-        runs[-1].dealt_shuffled = any(deck is shuffled for shuffled, _ in runs[-1].shuffled)
+    def _games(self, deals: list[Hands]) -> list[Hands]:
+        is_sorted: dict[frozenset[CardType], bool] = defaultdict(bool)
+        for cards, start, end in self._shown:
+            suits = [card.suit for card in cards]
+            in_order = not split_suit(suits) or any(
+                found and not split_suit(found) for found in _suit_lists(self._output[start:end])
+            )
+            is_sorted[frozenset(cards)] |= in_order
+        if games := [hands for hands in deals if all(is_sorted.get(frozenset(h)) for h in hands)]:
+            return games
+        fault = self._fault_in_its_own_printing(len(deals))
+        if not fault and not self._has_shown_a_deal(deals, is_sorted):
+            self._shown = []
+            return deals
+        closest = max(deals[::-1], key=lambda deal: sum(frozenset(h) in is_sorted for h in deal))
+        for player, hand in enumerate(closest, start=1):
+            if self.run.shown and frozenset(hand) not in is_sorted:
+                raise self.run.fault(f"`main` never printed Player {player}'s hand.")
+        raise self.run.fault(_UNSORTED if self.run.shown else fault)
 
-    def deal(*args: Any, **keywords: Any) -> Any:
-        hands = deal_hands(*args, **keywords)
-        runs[-1].deals.append([list(hand) for hand in as_hands(hands) or []])
-        return hands
+    def _has_shown_a_deal(self, deals: list[Hands], shown: Collection[object]) -> bool:
+        return any(all(frozenset(hand) in shown for hand in hands) for hands in deals)
 
-    def show(*args: Any, **keywords: Any) -> Any:
-        start, result = bench.guard.printed_length, print_cards(*args, **keywords)
-        hand = faces([*args, *keywords.values()][0])
-        runs[-1].shown.append(_Showing(hand, start, bench.guard.printed_length))
-        return result
+    def _fault_in_its_own_printing(self, deals: int) -> str:
+        """For a main that prints the cards without print_cards."""
+        inside = {at for _, start, end in self.run.shown for at in range(start, end)}
+        own = [piece for at, piece in enumerate(self._output) if at not in inside]
+        if Counter(map(value_token, FRESH_ORDER)) - Counter(tokens(joined(own))):
+            return "`main` did not print all 52 cards."
+        whole, *by_line = (len(list(groupby(suits))) for suits in _suit_lists(own))
+        most = MOST_SUIT_RUNS * deals
+        if whole > most and not any(FEWEST_SUIT_RUNS <= runs <= most for runs in by_line):
+            return _UNSORTED
+        return ""
 
-    if isinstance(deck_class := bench.lookup("CardClass"), type):
-        bench.spy(deck_class, "shuffle_card", note_shuffle)
-        bench.spy(deck_class, "deal_card", note_card)
-    if deal_hands:
-        bench.substitute("deal_hands", deal)
-    if print_cards:
-        bench.substitute("print_cards", show)
+    def has_right_headings(self) -> bool:
+        """False if there are none. Wrong ones are a fault."""
+        if not self._shown:
+            named = _players_named(self._gaps[0])
+            if len(named) > PLAYERS * len(self.games) and not set(_SEATS) <= set(named):
+                raise self.run.fault(f"`main` calls the players {sorted(set(named))}, not 1 to 4.")
+            return set(_SEATS) <= set(named)
+        seats = {frozenset(hand): n for hands in self.games for n, hand in enumerate(hands, 1)}
+        gaps = list(map(_players_named, self._gaps))
+        above: dict[int, list[int]] = defaultdict(list)
+        below: dict[int, list[int]] = defaultdict(list)
+        for at, (cards, start, end) in enumerate(self._shown):
+            if player := seats.get(frozenset(cards)):
+                inside = joined(self._output[start:end]).lower()
+                own_heading = re.findall(r"(?m)^.*player.*", inside)[:1]
+                above[player] += gaps[at] + _players_named("".join(own_heading), ["player"])
+                below[player] += gaps[at + 1]
+        if any(all(player in named[player] for player in _SEATS) for named in (above, below)):
+            return True
+        if all(above[player] for player in _SEATS):
+            player = next(player for player in _SEATS if player not in above[player])
+            saw = f"`main` heads Player {player}'s hand with the number {above[player][-1]}."
+            raise self.run.fault(saw)
+        return False
+
+    def announces(self, card: CardType) -> bool:
+        """Whether a line between the hands names a player, and this card alone."""
+        lines = "\n".join(self._gaps).lower().splitlines() if self._shown else []
+        naming = [line for line in lines if str(card).lower() in line and "player" in line]
+        return any(len(_suits(line)) == 1 for line in naming)
 
 
-def _stack(deck: object, turn: int) -> None:
-    """Rearrange a shuffled deck. Over 52 turns, each card lies once in each slot."""
-    cards = getattr(deck, list_name(deck) or "", None)
-    if isinstance(cards, list | deque) and len(cards) == DECK_SIZE:
-        by_face = dict(zip(stored_faces(deck), cards, strict=False))
-        if len(by_face) == DECK_SIZE:
-            cards.clear()
-            cards.extend(by_face[_MIXED[(turn + slot) % DECK_SIZE]] for slot in range(DECK_SIZE))
-
-
-def _hands(run: _Run) -> list[set[CardType]]:
-    """The whole deal that main made. Of several, the one that it showed most of."""
-    shown = [set(showing.cards) for showing in run.shown]
-    deals = run.deals[::-1] or [in_turn(run.dealt[:DECK_SIZE])]
-    tables = [[set(faces_if_cards(hand)) for hand in deal] for deal in deals]
-    if not (whole := [hands for hands in tables if len(set().union(*hands)) == DECK_SIZE]):
-        raise run.fault("`main` did not deal 52 different cards into four hands.")
-    return max(whole, key=lambda hands: sum(hand in shown for hand in hands))
-
-
-def _joined(run: _Run) -> list[_Showing]:
+def _whole_hands(shown: list[Showing], deals: list[Hands]) -> list[Showing]:
     """A hand may be shown in pieces, such as a suit at a time."""
-    joined: list[_Showing] = []
-    for showing in (each for each in run.shown if each.cards):
-        if joined and len(joined[-1].cards) < DECK_SIZE // PLAYERS:
-            both = joined[-1].cards + showing.cards
-            if any(hand.issuperset(both) for hand in run.hands) and len(set(both)) == len(both):
-                showing = _Showing(both, joined.pop().start, showing.end)
-        joined.append(showing)
-    return joined
+    found: list[Showing] = []
+    for showing in (each for each in shown if each.cards):
+        if found and len(found[-1].cards) < DECK_SIZE // PLAYERS:
+            both = found[-1].cards + showing.cards
+            fits = any(hand.issuperset(both) for hands in deals for hand in hands)
+            if fits and len(set(both)) == len(both):
+                showing = Showing(both, found.pop().start, showing.end)
+        found.append(showing)
+    return found
 
 
-def _expect_sorted_hands(run: _Run) -> None:
-    unsorted = "`main` printed a hand that was not sorted."
-    if not run.shown:
-        if Counter(map(value_token, FRESH_ORDER)) - Counter(tokens(run.text)):
-            raise run.fault("`main` did not print all 52 cards.")
-        if len(list(groupby(_suits(run.text)))) > MOST_SUIT_RUNS:
-            raise run.fault(unsorted)
-        return
-    for player, hand in enumerate(run.hands, start=1):
-        showings = [showing for showing in run.shown if set(showing.cards) == hand]
-        if not showings:
-            raise run.fault(f"`main` never printed Player {player}'s hand.")
-        if all(
-            split_suit([card.suit for card in cards]) and split_suit(_suits(run.text[start:end]))
-            for cards, start, end in showings
-        ):
-            raise run.fault(unsorted)
+def _suit_lists(output: list[Piece]) -> Iterator[list[Token]]:
+    """The suits in all this output, and then in what each line of code printed.
+
+    A print for debugging has a line of its own, so it cannot spoil the order of another's.
+    """
+    yield _suits(joined(output))
+    by_line: dict[Line, list[Piece]] = defaultdict(list)
+    for piece in output:
+        by_line[piece.line].append(piece)
+    for pieces in by_line.values():
+        suits = _suits(joined(pieces))
+        yield suits if len(suits) >= DECK_SIZE // PLAYERS else []
 
 
-def _has_right_headings(run: _Run) -> bool:
-    """False if there are none. Wrong ones are a fault."""
-    players = range(1, PLAYERS + 1)
-    if not run.shown:
-        named = _players_named(run.text)
-        if len(named) > PLAYERS and not set(players) <= set(named):
-            raise run.fault(f"`main` calls the players {sorted(set(named))}, not 1 to 4.")
-        return set(players) <= set(named)
-    gaps = list(map(_players_named, _gaps(run)))
-    above: dict[int, list[int]] = defaultdict(list)
-    below: dict[int, list[int]] = defaultdict(list)
-    for at, showing in enumerate(run.shown):
-        if (held := set(showing.cards)) in run.hands:
-            player = run.hands.index(held) + 1
-            first_line = run.text[showing.start : showing.end].strip().partition("\n")[0]
-            above[player] += gaps[at] + _players_named(first_line, ["player"])
-            below[player] += gaps[at + 1]
-    if any(all(player in named[player] for player in players) for named in (above, below)):
-        return True
-    if all(above[player] for player in players):
-        player = next(player for player in players if player not in above[player])
-        raise run.fault(f"`main` heads Player {player}'s hand with the number {above[player][-1]}.")
-    return False
+def _suits(text: str) -> list[Token]:
+    return [token for token in tokens(text) if isinstance(token, CardSuitType)]
 
 
 def _players_named(text: str, titles: Sequence[str] = ("player", "p", "hand")) -> list[int]:
@@ -208,53 +193,59 @@ def _players_named(text: str, titles: Sequence[str] = ("player", "p", "hand")) -
 
 def _words(text: str) -> list[Token]:
     """Both “the third player” and “player number 3” become “player 3”."""
-    text = _ORDINAL.sub(lambda found: f"player {found.lastindex}", text)
+    if "player" in text.lower():
+        text = _ORDINAL.sub(lambda found: f"player {found.lastindex}", text)
     return [word for word in tokens(text) if word not in ("number", "num", "no")]
 
 
-def _expect_the_leader(runs: list[_Run], lead: CardType) -> None:
-    holders = [1 + [lead in hand for hand in run.hands].index(True) for run in runs]
-    claims = [_claims(run, lead.suit) for run in runs]
+def _expect_the_leader(readings: list[_Reading], lead: CardType) -> None:
+    """Some kind of line must name the holder in every run: of each game, or always of the same."""
+    holders = [
+        [1 + [lead in hand for hand in hands].index(True) for hands in reading.games]
+        for reading in readings
+    ]
+    claims = [_claims(reading.lines, lead.suit) for reading in readings]
 
-    def misses(shape: object, error: int = 0) -> list[int]:
-        return [at for at, holder in enumerate(holders) if claims[at][shape] != {holder + error}]
+    def right_lines(at: int, error: int) -> set[object]:
+        players = [holder + error for holder in holders[at]]
+        answers = {"each": set(players), "first": {players[0]}, "last": {players[-1]}}
+        said = claims[at].items()
+        return {(kind, game) for kind, named in said for game in answers if named == answers[game]}
 
-    shapes = list({shape: None for claim in claims for shape in claim})
-    if closest := min(map(misses, shapes), key=len, default=[0]):
+    def first_miss(error: int) -> int | None:
+        always_right = right_lines(0, error)
+        for at in range(len(readings)):
+            if not (always_right := always_right & right_lines(at, error)):
+                return at
+        return None
+
+    if (at := first_miss(0)) is not None:
         cause = ""
         for error, words in ((1, "high"), (-1, "low")):
-            if not all(misses(shape, error) for shape in shapes):
+            if first_miss(error) is None:
                 cause = f"The number that it gives is always 1 too {words}."
-        saw = f"Player {holders[closest[0]]} had the {lead}, but `main` did not print "
-        raise runs[closest[0]].fault(f"{saw}a line that names just that player, by number.", cause)
+        saw = f"Player {holders[at][-1]} had the {lead}, but `main` did not print a line that "
+        raise readings[at].run.fault(f"{saw}names just that player, by number.", cause)
 
 
-def _suits(text: str) -> list[Token]:
-    return [token for token in tokens(text) if isinstance(token, CardSuitType)]
-
-
-def _gaps(run: _Run) -> list[str]:
-    """What main printed before, between and after its calls of print_cards."""
-    starts = [0, *(showing.end for showing in run.shown)]
-    ends = [*(showing.start for showing in run.shown), None]
-    return [run.text[start:end] for start, end in zip(starts, ends, strict=True)]
-
-
-def _claims(run: _Run, suit: CardSuitType) -> dict[object, set[int]]:
-    """For each shape of line, the players it names. The announcement names just the holder."""
+def _claims(lines: list[list[Token]], suit: CardSuitType) -> dict[object, set[int]]:
+    """For each kind of line, the players that it names."""
     claims: dict[object, set[int]] = defaultdict(set)
     latest = 0
-    for line in "\n".join(_gaps(run)).splitlines():
-        words = _words(line)
-        shape = tuple("#" if isinstance(word, int) else word for word in words)
-        numbers = [word for word in words if isinstance(word, int)]
-        # The shape varies if the line has a player's name in it, so each word is a shape too.
-        for key in (shape, *(shape if "player" in words else ())):
-            for at, number in enumerate(numbers):
-                claims[key, at].add(number)
+    for words in lines:
+        shape = " ".join("#" if isinstance(word, int) else str(word) for word in words)
+        numbers = {at: word for at, word in enumerate(words) if isinstance(word, int)}
+        is_about_a_player = "player" in words
+        for at, number in numbers.items():
+            claims[shape, at].add(number)
+            # The shape varies if the line has a name in it, so each word nearby is a kind too.
+            if is_about_a_player and number <= PLAYERS + 1:
+                for near in range(max(at - NEARBY, 0), min(at + NEARBY, len(words))):
+                    if near not in numbers:
+                        claims["near", words[near], near - at].add(number)
         # A line may also speak of the player whose heading it stands under.
         if suit in words or not numbers:
             claims[shape, -1].add(latest)
-        elif numbers and "player" in words:
-            latest = numbers[0]
+        elif is_about_a_player:
+            latest = next(iter(numbers.values()))
     return claims

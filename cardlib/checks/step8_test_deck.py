@@ -60,10 +60,15 @@ def judge_a_test(
     bench: Bench, name: str, right_classes: Iterable[type], faulty_classes: dict[str, type]
 ) -> None:
     """A test must accept each right class, and fail an assert on each faulty one."""
-    function = bench.find(name)
+    function, made = bench.find(name), list[type]()
+
+    def new(kind: type, *_: object, **__: object) -> object:
+        made.append(kind)
+        return object.__new__(kind)
+
     for right in right_classes:
         try:
-            bench.call(name, function, right)
+            bench.call(name, function, type(right.__name__, (right,), {"__new__": new}))
         except Crash as crash:
             crash.saw = f"We gave it a class that is right, and {crash.saw}"
             raise
@@ -78,7 +83,8 @@ def judge_a_test(
     for flaw, miss in misses.items():
         caught, tried = len(faulty_classes) - len(misses), len(faulty_classes)
         saw = f"Your asserts catch {caught} of our {tried} faulty classes. On one that {flaw}, "
-        fault = Fault(saw + miss.saw, call=miss.call, share=caught / tried, lines=miss.lines)
+        cause = "" if made else f"`{name}` never makes a deck from the class that it is given."
+        fault = Fault(saw + miss.saw, cause, call=miss.call, share=caught / tried, lines=miss.lines)
         fault.doubt = max(each.doubt for each in misses.values())
         raise fault
 

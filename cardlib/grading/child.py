@@ -17,6 +17,7 @@ from traitlets.config import Config
 
 from cardlib.grading.job import ENDINGS, FINISHED, MEMORY_BYTES, WRITTEN_BYTES, Job, Outcome
 from cardlib.grading.running import Runner, StartAgain
+from cardlib.harness.findings import Asking
 from cardlib.harness.judging import judge
 from cardlib.harness.rubric import Rubric
 
@@ -51,6 +52,8 @@ def run(job: Job, parent: Connection) -> None:
             parent.send(None)
             report = judge(shell.user_ns, rubric)
             doubts = list(rubric.doubts(job.submission.source, shell.user_ns, report))
+            if runner.has_paused and not report.passed:
+                doubts.append(Asking.doubt)
             parent.send(Outcome("graded", "", report.results, runner.accidents, doubts))
             if report.passed:
                 break

@@ -97,6 +97,7 @@ def mark_alone(path: Path, choose_rubric: Callable[[str], Rubric]) -> tuple[str,
     lines = [report_of(outcome).text, outcome.reason]
     if len(used) > 1:
         lines.append(f"Hand in these as well: {', '.join(each.name for each in used[1:])}.")
+    lines.append(f"This is the mark of {path}, as it was last saved.")
     has_passed = bool(outcome.results) and all(result.passed for result in outcome.results)
     return "\n".join(filter(None, lines)), has_passed
 

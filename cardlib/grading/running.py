@@ -39,6 +39,7 @@ class Runner:
         # What we chose not to set. Code that stops for want of one is no accident of the student's.
         self._left_unset: set[str] = set()
         self.accidents: list[Accident] = []
+        self.has_paused = False
 
     def hand_ins(self) -> Iterator[None]:
         """Run everything. Pause wherever the student saw a total, and at the end."""
@@ -55,6 +56,7 @@ class Runner:
                         self._left_unset |= statements[number].names
                     else:
                         self._run(guard, number, statements[number])
+            self.has_paused |= guard.has_paused
             if not start or not all(shows[start:end]):
                 yield
 

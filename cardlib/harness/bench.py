@@ -47,13 +47,12 @@ class Bench:
     def spellings(name: str) -> Sequence[str]:
         return (name,)
 
-    @staticmethod
-    def show(value: object) -> Picture:
+    def show(self, value: object) -> Picture:
         """How a value appears in the evidence."""
         return code(brief(value))
 
     def remark(self) -> str:
-        """A fact about the learner's notebook to add to any failure."""
+        """A fact about the learner's notebook that comes before any other cause of a failure."""
         return ""
 
     def fault(self, saw: str, cause: str = "", **details: Any) -> Fault:

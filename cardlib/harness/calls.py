@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from copy import copy
 from enum import Enum
 from typing import Any
 
@@ -11,37 +11,59 @@ from cardlib.harness.origin import is_learner_class
 NOTHING: Any = object()  # None is a result like any other
 
 
-@dataclass(slots=True)
 class Call:
-    # Calls are counted, so that a replay can find this one again.
-    number: int
-    name: str
-    function: Callable[..., Any]
-    # The arguments themselves, and copies of them as they were before the call.
-    given: tuple[Any, ...]
-    arguments: list[Any]
-    result: Any = NOTHING
-    printed: str = ""
-    # True once it is known to have run none of the learner's lines, as reading a field does.
-    is_lineless: bool = False
+    def __init__(
+        self, number: int, name: str, function: Callable[..., Any], given: tuple[Any, ...]
+    ) -> None:
+        """Calls are numbered, so that a replay can find this one again."""
+        self.number, self.name, self.function, self.given = number, name, function, given
+        self.result: Any = NOTHING
+        self.printed = ""
+        # True once it is known to have run none of the learner's lines, as reading a field does.
+        self.is_lineless = False
+        self._lists = [copy_lists(argument) for argument in given]
+        items = (item for each in given if type(each) is list for item in _flat(each))
+        self._fields = {id(item): vars(item).copy() for item in items if _has_fields(item)}
+
+    @property
+    def arguments(self) -> list[Any]:
+        """The arguments, with any lists and the objects in them as they were before the call."""
+        return [copy_lists(argument, self._as_it_was) for argument in self._lists]
 
     @property
     def changed(self) -> list[int]:
         """The places, among the arguments, of the lists that the call changed."""
-        lists = [at for at, thing in enumerate(self.given) if type(thing) is list]
-        changed = [at for at in lists if _ids(self.arguments[at]) != _ids(self.given[at])]
-        return [at for at in changed if self.given[at] is not self.result]
+        return [
+            at
+            for at, (before, after) in enumerate(zip(self.arguments, self.given, strict=True))
+            if type(after) is list and after is not self.result and _ids(before) != _ids(after)
+        ]
+
+    def _as_it_was(self, item: Any) -> Any:
+        fields = self._fields.get(id(item), {})
+        if all(vars(item).get(name) is value for name, value in fields.items()):
+            return item
+        vars(earlier := copy(item)).update(fields)
+        return earlier
+
+
+def _flat(items: list[Any]) -> list[Any]:
+    return [each for item in items for each in (item if type(item) is list else [item])]
+
+
+def _has_fields(item: object) -> bool:
+    return type(getattr(item, "__dict__", None)) is dict
 
 
 def _ids(items: list[Any]) -> list[object]:
     return [list(map(id, item)) if type(item) is list else id(item) for item in items]
 
 
-def copy_lists(thing: Any) -> Any:
-    """Copy a list and the lists inside it, but not their items."""
+def copy_lists(thing: Any, copy_item: Callable[[Any], Any] = lambda item: item) -> Any:
+    """Copy a list and the lists inside it. By default, their items are not copied."""
     if type(thing) is not list:
         return thing
-    return [item.copy() if type(item) is list else item for item in thing]
+    return [[*map(copy_item, each)] if type(each) is list else copy_item(each) for each in thing]
 
 
 def same(first: Any, second: Any) -> bool:

@@ -1,11 +1,13 @@
 """Turn an exception into a finding that points at the learner's own lines."""
 
+import ast
+import linecache
 import re
 import traceback
 
 from cardlib.harness.calls import Call, shorten
 from cardlib.harness.findings import BadValue, Crash, Fault, NotStarted
-from cardlib.harness.origin import has_own_source
+from cardlib.harness.origin import has_own_source, nodes_in
 
 # What Python's own errors establish, in a beginner's words. None of these is a guess at the slip.
 _MEANINGS = {
@@ -19,8 +21,6 @@ _MEANINGS = {
     "`def` takes. A method is always given `self`, and that counts as one.",
     r"^TypeError: .*(missing \d+ required|takes .* positional)": "The call and the `def` "
     "disagree about the number of arguments.",
-    r"^TypeError: 'Report' object is not callable": "The check cells store their result in "
-    "`report`, so a function of yours needs another name.",
     r"^(Type|Attribute)Error: .*'(method|function)'": "A function is used here as if it were "
     "its result. It gives a result only when it is called, with parentheses: `()`.",
     r"^AttributeError: property .* no setter": "This name is a property, and is also being "
@@ -41,10 +41,26 @@ def crash(call: Call, error: BaseException) -> Fault:
         return Fault(f"We found {error}.", call=call, lines=lines)
     meanings = [text for pattern, text in _MEANINGS.items() if re.search(pattern, summary)]
     cause = meanings[0] if meanings and not is_deliberate(error) else ""
+    if found := re.match(r"TypeError: '(\w+)' object is not callable", summary):
+        held = "a number" if found[1] in ("int", "float") else f"an object of type `{found[1]}`"
+        name = _what_was_called(error) if lines else call.name
+        cause = f"`{name}` holds {held} here, and not a function." if name else cause
     fault = Crash(f"`{call.name}` stopped with `{summary}`.", cause, call=call, lines=lines)
     if isinstance(error, ImportError):
         fault.doubt = "It imports something that is not there when it is graded."
     return fault
+
+
+def _what_was_called(error: BaseException) -> str:
+    """What stands before the parentheses, if the error arose on a line of the learner's."""
+    *_, at = traceback.extract_tb(error.__traceback__)
+    if not has_own_source(at.filename):
+        return ""
+    end = at.end_lineno, at.end_colno
+    for node in nodes_in("".join(linecache.getlines(at.filename))):
+        if isinstance(node, ast.Call) and (node.end_lineno, node.end_col_offset) == end:
+            return shorten(ast.unparse(node.func), 60)
+    return ""
 
 
 def summarise(error: BaseException) -> str:

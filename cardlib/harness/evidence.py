@@ -14,19 +14,21 @@ LONGEST_INLINE = 24
 
 def evidence(fault: Fault, show: Callable[[object], Picture]) -> Picture:
     rows: list[tuple[str, Picture]] = []
-    is_drawn = isinstance(fault.expected, Picture)
     if call := fault.call:
         rows += _call_rows(call, show)
-        expects_a_result = fault.expected is not NOTHING and not (is_drawn or call.changed)
+        expects_a_result = fault.expected is not NOTHING and not call.changed
         is_telling = call.result is not None or expects_a_result
         if call.result is not NOTHING and is_telling:
             rows.append(("Returned", show(call.result)))
         rows += [(f"{_parameters(call)[at]}, after", show(call.given[at])) for at in call.changed]
-    if fault.expected is not NOTHING:
-        rows.append(("Expected", fault.expected if is_drawn else show(fault.expected)))
+    picture = stack(labelled(*row) for row in rows) + expected(fault, show)
     if call and call.printed.strip():
-        rows.append(("Printed", code(excerpt(call.printed))))
-    return stack(labelled(*row) for row in rows)
+        picture += labelled("Printed", code(excerpt(call.printed)))
+    return picture
+
+
+def expected(fault: Fault, show: Callable[[object], Picture]) -> Picture:
+    return Picture() if fault.expected is NOTHING else labelled("Expected", show(fault.expected))
 
 
 def excerpt(printed: str, first: int = 16, last: int = 4) -> str:

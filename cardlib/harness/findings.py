@@ -87,6 +87,10 @@ class Exited(Runaway):
     """It called exit(), as only a whole program may."""
 
 
+class Asking(Runaway):
+    doubt = "It asks for typing, and was given only Enter."
+
+
 class Overrun(Runaway):
     doubt = "A time limit stopped it."
 

@@ -2,67 +2,45 @@
 
 import io
 import random
-import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, NoReturn, Self
 
-from cardlib.harness.calls import Call, copy_lists
+from cardlib.harness.calls import Call
 from cardlib.harness.crashes import crash, learner_lines
-from cardlib.harness.findings import Exited, Fault, Overrun, Runaway
+from cardlib.harness.findings import Asking, Exited, Fault, Overrun, Runaway
 from cardlib.harness.limits import STOPS, Stop, watchdog
+from cardlib.harness.output import Output, joined
 from cardlib.harness.snapshot import Snapshot
 from cardlib.harness.swaps import Swaps
 
 CALL_SECONDS = 1.5
-OUTPUT_CHARACTERS = 1_000_000
+# Waiting for Enter is no mistake, but a program may ask again until it gets a real answer.
+MOST_PAUSES = 200
 
 _LOOPS = Overrun, "ran for too long, so it was stopped."
-_FLOODS = Runaway, "printed without end, so it was stopped."
-_ASKS = Runaway, "called `input()`, but nobody is there to type during a check."
+_ASKS = Asking, "keeps calling `input()`, and we can only press Enter, so let Enter end it."
 _EXITS = Exited, "called `exit()`, which would end the whole notebook."
 
 
-class _Printed(io.StringIO):
-    def __init__(self, on_flood: Callable[[], None]) -> None:
-        super().__init__()
-        self._on_flood = on_flood
-
-    def write(self, text: str) -> int:
-        if self.tell() + len(text) > OUTPUT_CHARACTERS:
-            self._on_flood()
-        return super().write(text)
-
-    def close(self) -> None:
-        """Stay open for the next call."""
-
-    def reconfigure(self, **_: object) -> None:
-        """Programs for Windows choose an encoding, which a StringIO has no use for."""
-
-    def publish(self, data: dict[str, Any], *_: object, **__: object) -> None:
-        """Take what IPython's display() shows as printed text."""
-        text = data.get("text/plain", "")
-        if text.startswith("<"):  # only the name of an object, such as HTML(...)
-            marked_up = data.get("text/html") or data.get("text/markdown") or ""
-            text = re.sub(r"(?s)<style.*?</style>|<[^<>]*>", " ", marked_up)
-        self.write(text + "\n")
-
-
 class Guard:
-    """Inside `with Guard().on()`, call() returns the learner's result or raises a Fault."""
+    """Inside `with Guard().on()`, call() returns the learner's result or raises a Fault.
 
-    def __init__(self, seconds: float = CALL_SECONDS, seed: int = 0) -> None:
-        self._seconds, self._seed = seconds, seed
-        self._output = _Printed(lambda: self.stop(*_FLOODS))
+    A call may make calls of its own, as a judge does. `seconds` is then for each of those, and
+    `outer_seconds` for the work between them.
+    """
+
+    def __init__(
+        self, seconds: float = CALL_SECONDS, seed: int = 0, outer_seconds: float | None = None
+    ) -> None:
+        self._seconds, self._outer_seconds, self._seed = seconds, outer_seconds or seconds, seed
         self._reason: tuple[type[Runaway], str] | None = None
         self._depth = self._progress = self._pauses = 0
-        # How many times in one call input() is answered with Enter, before the call is stopped.
-        self.most_pauses = 0
         self.has_paused = False
-        self.swaps, self.snapshot = Swaps(), Snapshot()
-        self.latest = Call(0, "", print, (), [])
+        self.output, self.swaps, self.snapshot = Output(), Swaps(), Snapshot()
+        self.latest = Call(0, "", print, ())
         self.last_seed: object = None
         # Entered round each call: this is how one is traced.
         self.around: Callable[[Call], AbstractContextManager[None]] = lambda _: nullcontext()
@@ -70,18 +48,12 @@ class Guard:
     @property
     def printed(self) -> str:
         """What the latest call has printed or displayed."""
-        return self._output.getvalue()
-
-    @property
-    def printed_length(self) -> int:
-        return self._output.tell()
+        return joined(self.output.pieces)
 
     def call(self, name: str, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
-        self._output.seek(0)
-        self._output.truncate()
+        self.output.start_a_call()
         self._reason, self._pauses = None, 0
-        call = Call(self.latest.number + 1, name, function, args, [*map(copy_lists, args)])
-        self.latest = call
+        call = self.latest = Call(self.latest.number + 1, name, function, args)
         self._progress += 1
         self._depth += 1
         try:
@@ -92,6 +64,8 @@ class Guard:
                 self._progress += 1
                 self._depth -= 1
                 call.printed = self.printed
+                if self.output.is_cut:
+                    call.printed += "(It printed more, which we did not keep.)"
         except (Fault, KeyboardInterrupt):
             raise
         except STOPS as stop:
@@ -116,7 +90,7 @@ class Guard:
         """On leaving, whatever was protected is put back as it was."""
         tracer = sys.gettrace()
         self.protect(vars(random)["_inst"], sys.modules.get("numpy.random"))
-        with self.swaps, watchdog(self._seconds, lambda: self._progress if self._depth else None):
+        with self.swaps, watchdog(self._activity):
             self.swaps.start(self._replacements())
             try:
                 yield self
@@ -135,16 +109,20 @@ class Guard:
         for number in range(known_generators, len(generators)):
             generators[number](self._seed + number)
 
+    def _activity(self) -> tuple[int, float] | None:
+        seconds = self._seconds if self._depth > 1 else self._outer_seconds
+        return (self._progress, seconds) if self._depth else None
+
     def _press_enter(self, _: object, prompt: object = "", *__: object, **___: object) -> str:
-        if self._pauses >= self.most_pauses:
+        if self._pauses >= MOST_PAUSES:
             self.stop(*_ASKS)
         self._pauses += 1
         self.has_paused = True
-        self._output.write(f"{prompt}\n")
+        self.output.write(f"{prompt}\n")
         return ""
 
     def _replacements(self) -> dict[str, Callable[..., Any]]:
-        entropy, unheard = random.Random(f"entropy {self._seed}"), _Printed(lambda: None)
+        entropy, unheard = random.Random(f"entropy {self._seed}"), Output()
 
         def given(seed: object) -> object:
             self.last_seed = seed
@@ -161,8 +139,9 @@ class Guard:
             "seed": lambda seed, a=None, version=2: seed(given(a), version),
             "Random.seed": lambda seed, own, a=None, version=2: seed(own, given(a), version),
             "_urandom": lambda _, size: entropy.randbytes(size),
-            "stdout": lambda _: self._output,
+            "print": self.output.print,
+            "stdout": lambda _: self.output,
             "stderr": lambda _: unheard,
             "stdin": lambda _: io.StringIO(),
-            "publish": lambda _, *args, **keywords: self._output.publish(*args, **keywords),
+            "publish": lambda _, *args, **keywords: self.output.publish(*args, **keywords),
         }

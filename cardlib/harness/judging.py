@@ -4,7 +4,7 @@ import sys
 import traceback
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from types import FrameType
@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 from cardlib.harness.bench import Bench
 from cardlib.harness.calls import Call
 from cardlib.harness.crashes import summarise
-from cardlib.harness.evidence import evidence
+from cardlib.harness.evidence import evidence, expected
 from cardlib.harness.findings import (
     Advice,
+    Asking,
     BadValue,
     Blocked,
     Borrowed,
@@ -36,8 +37,8 @@ from cardlib.harness.tracer import Replay, Tracer
 
 # Watching for borrowed answers is slow, and they show in a function's first calls.
 CALLS_WATCHED = 10
-# Waiting for Enter is no mistake, but a program may ask again until it gets a real answer.
-MOST_PAUSES = 200
+# A judge's own work is not on the learner's clock. This ends it on, say, an endless iterator.
+JUDGE_SECONDS = 8
 
 
 class _Finding(NamedTuple):
@@ -120,18 +121,19 @@ class _Attempt:
     mended: Sequence[str] = ()
 
     def run(self) -> _Finding:
-        guard = Guard()
+        guard = Guard(outer_seconds=JUDGE_SECONDS)
         guard.around = partial(_watching, self.part.answers, Counter())
         with guard.on():
             bench = self.rubric.bench(self.namespace, guard, self.verdicts)
             if (fault := self._judge(bench)) is None:
                 return _Finding(None)
             if fault.is_failure:
-                fault.cause = f"{fault.cause} {bench.remark()}".strip()
+                fault.cause = bench.remark() or fault.cause
             try:
                 shown = guard.call("evidence", evidence, fault, bench.show)
+                wanted = guard.call("evidence", expected, fault, bench.show)
             except Fault:  # a value that cannot even be looked at
-                shown = Picture()
+                shown = wanted = Picture()
         if isinstance(fault, NotStarted):
             fault.cause = self._replaced_by_a_stub() or fault.cause
         variables = guard.snapshot.variables.values()
@@ -140,19 +142,25 @@ class _Attempt:
         if fault.call and (fault.since or fault.lines or not is_lineless):
             (as_judged := Snapshot()).add(*variables)
             first = (fault.since or fault.call).number
-            replay = partial(self._replay, as_judged, first, fault.call.number)
+            run = partial(self._replay, as_judged, first, fault.call.number)
+            replay = Replay(run, fault.saw, wanted)
         return _Finding(fault, shown, frozenset(variable.name for variable in variables), replay)
 
     def _replay(self, as_judged: Snapshot, first: int, last: int, tracer: Tracer) -> None:
         """Judging is repeatable, so judge again, and trace the calls with these numbers."""
-        guard = tracer.guard
-        guard.around = lambda call: tracer.on() if first <= call.number <= last else nullcontext()
+
+        def around(call: Call) -> AbstractContextManager[None]:
+            if call.number > last:
+                raise Fault("The rest of the check is not needed.")
+            return tracer.on(guard, call) if call.number >= first else nullcontext()
+
+        guard = Guard(outer_seconds=JUDGE_SECONDS)
+        guard.around = around
         with as_judged.rewound(), guard.on():
             self._judge(self.rubric.bench(self.namespace, guard, self.verdicts))
 
     def _judge(self, bench: Bench) -> Fault | None:
         guesses: list[str | None] = []
-        bench.guard.most_pauses = MOST_PAUSES
 
         def mend_and_judge() -> None:
             for part in (self.part, *(self.rubric.parts[need] for need in self.verdicts)):
@@ -175,9 +183,9 @@ class _Attempt:
             if fault.is_failure and not fault.doubt and (guess := next(filter(None, guesses), "")):
                 fault.status = Blocked.status
                 fault.cause = f"We had to use a stand-in, which may be to blame. {guess}"
-            if fault.is_failure and bench.guard.has_paused:
+            if fault.is_failure and bench.guard.has_paused and not isinstance(fault, Asking):
                 fault.saw += " A check answers `input()` by pressing Enter."
-                fault.doubt = fault.doubt or "It asks for typing, and was given only Enter."
+                fault.doubt = fault.doubt or Asking.doubt
             return fault
         return None
 

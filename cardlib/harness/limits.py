@@ -56,8 +56,8 @@ def _stop_again(_frame: FrameType, event: str, _argument: Any) -> Any:
 
 
 @contextmanager
-def watchdog(seconds: float, activity: Callable[[], int | None]) -> Iterator[None]:
-    """Raise Stop in this thread when `activity` has given one number for too long.
+def watchdog(activity: Callable[[], tuple[int, float] | None]) -> Iterator[None]:
+    """`activity` gives a number and its seconds. Raise Stop here if one number outlasts them.
 
     None means that nothing is being timed. A thread does this, since Windows has no alarm signal.
     """
@@ -65,12 +65,12 @@ def watchdog(seconds: float, activity: Callable[[], int | None]) -> Iterator[Non
     raise_in_thread = ctypes.pythonapi.PyThreadState_SetAsyncExc
 
     def watch() -> None:
-        allowance, seen = Allowance(seconds, 2 * seconds, time.process_time), None
+        allowance, seen = None, None
         while not done.wait(TICK):
             now = activity()
-            if now is None or now != seen or _is_importing(thread):
-                allowance.renew()
-            elif allowance.is_spent() and activity() == now:
+            if now and (now != seen or _is_importing(thread)):
+                allowance = Allowance(now[1], 2 * now[1], time.process_time)
+            elif now and allowance and allowance.is_spent() and activity() == now:
                 raise_in_thread(ctypes.c_ulong(thread), ctypes.py_object(Stop))
             seen = now
 

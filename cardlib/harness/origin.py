@@ -3,9 +3,9 @@
 import ast
 import dis
 import inspect
+import linecache
 import os
 import sys
-import sysconfig
 import textwrap
 import threading
 import warnings
@@ -15,7 +15,8 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeGuard
 
-_LIBRARY_FOLDERS = (sysconfig.get_path("stdlib") + os.sep, str(Path(__file__).parents[1]) + os.sep)
+# From modules that are loaded: under Homebrew, sysconfig names another path to the same folder.
+_LIBRARY_FOLDERS = {Path(ast.__file__).resolve().parent, Path(__file__).resolve().parents[1]}
 _MADE_AT_RUN_TIME = 1 << 9  # CPython's flag for a class that is not built in
 # In Python 3.11, two threads that parse at once can get a SystemError.
 _PARSING = threading.Lock()
@@ -23,9 +24,14 @@ _PARSING = threading.Lock()
 
 @cache
 def is_library_file(filename: str) -> bool:
-    return filename.startswith((*_LIBRARY_FOLDERS, "<frozen")) or "-packages" in filename
+    if filename.startswith("<"):
+        return filename.startswith("<frozen")
+    folders = {*Path(filename).parents, *Path(os.path.realpath(filename)).parents}
+    is_installed = any(folder.name in ("site-packages", "dist-packages") for folder in folders)
+    return is_installed or bool(folders & _LIBRARY_FOLDERS)
 
 
+@cache
 def has_own_source(filename: str) -> bool:
     """Not a library's, nor generated, as a dataclass's methods are."""
     return filename != "<string>" and not is_library_file(filename)
@@ -99,6 +105,22 @@ def statements(source: str) -> list[ast.stmt] | None:
             return ast.parse(source).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
+
+
+@lru_cache
+def nodes_in(source: str) -> list[ast.AST]:
+    """Every node of some source, with each before those inside it."""
+    return [node for statement in statements(source) or () for node in ast.walk(statement)]
+
+
+def loop_round(code: CodeType, line: int) -> range:
+    """The lines of the outermost `while` round this line or, with none, of a `for`."""
+    nodes = nodes_in("".join(linecache.getlines(code.co_filename)))
+    for kind in (ast.While, ast.For):
+        for node in nodes:
+            if isinstance(node, kind) and node.lineno <= line <= (node.end_lineno or 0):
+                return range(node.lineno, (node.end_lineno or 0) + 1)
+    return range(0)
 
 
 def source_of(function: Any) -> str:

@@ -70,6 +70,7 @@ class Report:
     ) -> None:
         """`known_as` is how a learner can write this report in a cell."""
         self.results, self.known_as = tuple(results), known_as
+        self.warning = ""  # it stands under the total
         parts = [result.part for result in self.results]
         self.replays = {part: replay for part, replay in (replays or {}).items() if part in parts}
 
@@ -120,7 +121,8 @@ class Report:
         rows = stack(self._row(result, result in opened) for result in self.results)
         if len(self.results) > 1:
             total = Picture(f"<b>{self._total}</b>", self._total)
-            rows = total.inside("font-size:18px;margin:4px 0 8px") + rows
+            warning = caption(self.warning).inside("border-left:3px solid #8a6500;padding:0 12px")
+            rows = total.inside("font-size:18px;margin:4px 0 8px") + warning + rows
         return rows.inside("max-width:760px;line-height:1.5")
 
     @property

@@ -27,7 +27,7 @@ class Swaps(ExitStack):
             self.cover(vars(module))
         self.put(random.Random, "seed", _swapped("Random.seed", random.Random.seed))
         for name in ("stdout", "stderr", "stdin"):
-            self.put(sys, name, _Stream(name, getattr(sys, name)))
+            self.put(sys, name, Stream(name, getattr(sys, name)))
         if "IPython" in sys.modules and (shell := sys.modules["IPython"].get_ipython()):
             for name in ("publish", "clear_output"):
                 self.put(shell.display_pub, name, _swapped(name, getattr(shell.display_pub, name)))
@@ -48,7 +48,7 @@ class Swaps(ExitStack):
         setattr(owner, name, replacement)
 
 
-class _Stream:
+class Stream:
     def __init__(self, name: str, original: object) -> None:
         self._name, self._original = name, original
 

@@ -2,19 +2,23 @@
 
 import inspect
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from copy import deepcopy
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
-from cardlib.deck import DECK_SIZE, CardType
+from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
 from cardlib.hands import PLAYERS
-from cardlib.harness.findings import NotStarted
+from cardlib.harness.calls import Call
+from cardlib.harness.findings import Fault, NotStarted
 from cardlib.harness.guard import Guard
 from cardlib.harness.origin import has_no_constructor, is_learner_function, is_stub
-from cardlib.learner.any_card import faces, faces_if_cards, fields_of
+from cardlib.learner.any_card import difference, faces, faces_if_cards, fields_of, identify_all
 
 METHODS = ("shuffle_card", "deal_card", "get_size", "is_empty")
+_EVERY_CARD = set(map(id, FRESH_ORDER))
 
 
 @lru_cache
@@ -100,6 +104,38 @@ def stored(deck: object) -> list[Any]:
 def stored_faces(deck: object) -> list[CardType]:
     """The same, identified. It is empty if the deck keeps its cards in a form of its own."""
     return faces_if_cards(stored(deck))
+
+
+def arrange(deck: object, order: Sequence[CardType]) -> None:
+    """Put a full deck's own cards in this order, whatever kind of list holds them."""
+    own = dict(zip(stored_faces(deck), stored(deck), strict=False))
+    holder = getattr(deck, name := list_name(deck) or "", ())
+    if len(own) == len(holder) == len(order) == DECK_SIZE:
+        cards = [own[face] for face in order]
+        if isinstance(holder, tuple):
+            setattr(deck, name, tuple(cards))
+        else:
+            for slot, card in enumerate(cards):
+                holder[slot] = card
+
+
+def shuffle_deck(guard: Guard, deck: object, **keywords: object) -> Call:
+    """Call shuffle_card. If the deck then has other cards than before, that is the fault."""
+    before = stored_faces(deck)
+    use(guard, deck, "shuffle_card", **keywords)
+    call = guard.latest
+    if is_whole(before) and not is_whole(stored_faces(deck)):
+        with suppress(Fault):  # it may have moved them to a list of another kind
+            if is_whole(faces_if_cards(deal_all(guard, guard.call("copy", deepcopy, deck)))):
+                return call
+        cards = identify_all(stored(deck), "After `shuffle_card`, the deck holds", call)
+        saw = f"`shuffle_card` changed which cards are in the deck. {difference(cards)}"
+        raise Fault(saw, call=call)
+    return call
+
+
+def is_whole(cards: list[CardType]) -> bool:
+    return len(cards) == DECK_SIZE and set(map(id, cards)) == _EVERY_CARD  # an id is quick to hash
 
 
 def in_turn(cards: list[Any]) -> list[list[Any]]:

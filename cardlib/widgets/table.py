@@ -14,7 +14,14 @@ from cardlib.harness.guard import Guard
 from cardlib.harness.markup import Picture, caption
 from cardlib.harness.origin import is_learner_function, is_stub
 from cardlib.learner.any_card import difference, identify, identify_all, points_of
-from cardlib.learner.any_deck import as_hands, in_turn, new_deck, spellings, takes_seed, use
+from cardlib.learner.any_deck import (
+    as_hands,
+    in_turn,
+    new_deck,
+    shuffle_deck,
+    spellings,
+    takes_seed,
+)
 from cardlib.rules import COURSE_VARIABLE, Rules
 from cardlib.steps import seeded_hands
 from cardlib.views import hand_frame
@@ -87,7 +94,7 @@ class Dealer(Live):
             deal_hands, sort_cards, first_player = map(self._routine, _ROUTINES)
             guard.protect(self._deck_class, deal_hands, sort_cards, first_player)
             deck = new_deck(guard, self._deck_class)
-            use(guard, deck, "shuffle_card", **({"seed": self.seed} if takes_seed(deck) else {}))
+            shuffle_deck(guard, deck, **({"seed": self.seed} if takes_seed(deck) else {}))
             if deal_hands:
                 table = guard.call("deal_hands", deal_hands, deck)
             else:

@@ -1,6 +1,7 @@
 """Time a deal beside pydealer's, a full check, watch and each lesson, and count widgets."""
 
 import gc
+import re
 import sys
 import time
 from functools import partial
@@ -19,6 +20,17 @@ from programs import SOLVED, answers, edited, load, read
 from cardlib import CardClass, deal_hands, sort_cards
 from cardlib.checks import check
 from cardlib.widgets import dealer, watch
+
+HARD = """
+def forgets(cards):
+    return forgets(cards[1:] + cards[:1])
+def counts(beside, turns):
+    for turn in range(turns):
+        last = turn
+    return last
+deals = [deal_hands(CardClass()) for _ in range(16)]
+frame = cardlib.views.deal_frame(deals[0])
+"""
 
 
 def ours():
@@ -60,16 +72,33 @@ if __name__ == "__main__":
     print(f"Full check: {alone:.2f} s; beside 5,000 dealt tables: {beside:.2f} s")
     del crowded
 
+    for label, line in {
+        "the deck": "print(self.cards)",
+        "an f-string of it": "print(f'{self.cards}')",
+    }.items():
+        source = answers(SOLVED).replace(
+            'unchanged.\n        """', f'unchanged.\n        """; {line}'
+        )
+        noisy = load(re.sub(r"(self.count (= 52|-= 1))", rf"\1; {line}", source))
+        assert check(noisy).passed
+        plain, loud = best(lambda: check(solution), partial(check, noisy), number=1, rounds=5)
+        print(f"Every method prints {label}: {loud:.2f} s, {loud / plain:.1f} times")
+
+    hard = load(answers(SOLVED) + HARD)
     deck, report = solution["CardClass"](), check(load(edited(*WRONG["copied one way"][-1])))
     for name, arguments in {
         "a shuffle": [deck.shuffle_card],
         "a deal": [solution["deal_hands"], deck],
         "a failed check": [report],
         "the whole program": [solution["main"]],
+        "a recursion with no base case": [hard["forgets"], deck.cards[:13]],
+        "5,000 steps beside 16 deals": [hard["counts"], hard["deals"], 2_500],
+        "5,000 steps beside a DataFrame": [hard["counts"], hard["frame"], 2_500],
+        "10 million steps": [hard["counts"], deck.cards, 5_000_000],
     }.items():
         [seconds] = best(partial(watch, *arguments), number=1, rounds=7)
         steps = watch(*arguments)._slider.max + 1
-        print(f"watch opens on {name}, of {steps} steps: {seconds * 1000:.0f} ms")
+        print(f"watch opens on {name}, keeping {steps} steps: {seconds * 1000:.0f} ms")
 
     table = dealer()
     before = count_widgets()
