@@ -49,7 +49,7 @@ def draw_heatmap(tally: Tally) -> Picture:
         f'<div><div style="border:1px solid #888">{"".join(rows)}</div><div style="{spread}">'
         f"<span>0</span><b>Slot after the shuffle</b><span>{size - 1}</span></div></div>"
         '<div style="margin-left:12px"><b>How often, compared with a fair shuffle</b>'
-        f"{legend}<br>Even speckle is chance.<br>A band, a line or a corner is bias.</div></div>"
+        f"{legend}<br>Scattered dots are chance.<br>A band, a line or a corner is bias.</div></div>"
     )
     return Picture(html)
 

@@ -67,7 +67,7 @@ def table_picture(
         fan = _fan(hand, [index for index, card in enumerate(faces) if card == (raised or lead)])
         seats.append(
             '<div style="flex:0 1 382px;min-width:0;height:102px;font-size:14px;line-height:20px">'
-            f"<b>Player {player}</b> · {total} points{tag}{fan}</div>"
+            f"<b>Player {player}</b> has {total} points{tag}{fan}</div>"
         )
         lines.append(f"Player {player} ({total} points): {_names(hand)}")
     middle = '<div style="flex:1 0 96px;text-align:center;font-size:14px;line-height:19px">'

@@ -155,6 +155,7 @@ RIGHT = {
         "    if shuffles: deck.shuffle_card()", "    while not deck.is_empty(): order.append(deck.deal_card())",
         "    assert len(order) == len(set(order)) == 52 and deck.get_size() == 0 and order not in orders",
         "    orders.append(order)"),
+    "a test that gives seeds": [("for shuffles in (0, 1, 1):", "for shuffles in (0, 1, 2):"), ("            deck.shuffle_card()", "            deck.shuffle_card(shuffles)")],
     "a description that begins with Ensures": [("Mixes the deck.", "Ensures the cards are mixed.")],
     "no headings": [('print("Player", seat + 1)', "print()")],
     "footers": [('print("Player", seat + 1)\n        ' + SHOW, SHOW + '; print("That was Player", seat + 1)')],

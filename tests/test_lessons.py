@@ -41,7 +41,10 @@ SLIPS = [
     ("deck", "self.count", "self.left", "no attribute called `count`"),
     ("deck", "self.cards[self.count]", "self.cards.pop()", "changed the deck's list"),
     ("deck", "[self.count]", "[51 - self.count]", "did not return the top card"),
-    ("deck", "return self.count\n", "return count\n", "NameError"),
+    ("deck", "return self.count\n", "return count\n", "has a `self.count`"),
+    ("deck", "self.count -= 1", "count -= 1", "has a `self.count`"),
+    ("deck", "return self.count == 0", "return True if self.count == 0 else None", "`None`, not `False`"),
+    ("deck", "self.cards =", "cards =", "no list with cards"),
     ("contract", "Post:", "Then", "no post-condition"),
     ("contract", "self.is_empty():", "False:", "did not raise `IndexError`"),
     ("contract", "IndexError", "ValueError", "ValueError"),
@@ -50,13 +53,15 @@ SLIPS = [
     ("test_dealing", "deck.get_size()", "deck.count", "no attribute 'count'"),
     ("test_dealing", "card == CardType(CardSuitType.SPADE, 14)", "card", "2 of our 4"),
     ("swap", "spare = cards[j]", "spare = cards[i]", "Slot `i` never gets"),
-    ("shuffle", "Random(seed)", "Random()", "not into the order that this seed names"),
-    ("shuffle", "(i + 1)", "52", "not into the order that this seed names"),
-    ("shuffle", "make_cards()\n        self.count = 52\n        gen", "self.cards\n        self.count = 52\n        gen", "had been used"),
+    ("shuffle", "Random(seed)", "Random()", "not in the order that the plan gives"),
+    ("shuffle", "(i + 1)", "52", "not in the order that the plan gives"),
+    ("shuffle", "make_cards()\n        self.count = 52\n        gen", "self.cards\n        self.count = 52\n        gen", "shuffled it again"),
     ("shuffle", "self.count = 52\n        gen", "gen", "`get_size` then gave `0`"),
     ("private", "_count", "count", "called `count`"),
     ("deal_hands", "turn % 4", "turn // 13", "13 cards in a row"),
     ("deal_hands", "range(52)", "range(deck._count)", "only the four methods"),
+    ("deal_hands", "    hands = [", "    deck.shuffle_card(); hands = [", "called `shuffle_card`"),
+    ("deal_hands", "return hands", "return tuple(hands)", "not a list"),
     ("heart_points", "hearts.groupby", "frame.groupby", "every suit"),
     ("heart_points", '[["points"]].sum()', '[["suit", "value"]].count()', "wrong in 3 of the 3"),
     ("points_table", SEEDED, "deck.shuffle_card(7)", "whatever its seed"),
@@ -68,6 +73,8 @@ SLIPS = [
     ("print", "faces.get(card.value, card.value)", "card.value", "as numbers"),
     ("first_player", ", start=1", "", "from 0"),
     ("main", SEEDED, "deck.shuffle_card()", "seed 7 names"),
+    ("main", SEEDED, "deck.shuffle_card(7)", "seed 42 names"),
+    ("main", 'print(f"Player {player}")', "pass", "does not put a heading"),
     ("main", "sort_cards(hand)", "hand", "not sorted"),
     ("neighbours_together", "abs", "", "falling pairs"),
     ("neighbours_together", "len(order) - 1", "len(order) - 2", "wrong in"),
@@ -130,6 +137,11 @@ def test_a_check_enforces_each_rule_of_its_task(key, old, new, words):
 @pytest.mark.parametrize(("key", "old", "new"), OTHER_ANSWERS)
 def test_another_right_answer_passes(key, old, new):
     assert attempt(key, (old, new)).passed
+
+
+def test_a_method_never_seems_to_work_while_its_class_does_not():
+    report = attempt("deck", ("make_cards()", "make_cards()[:48]"))
+    assert [result.status for result in report.results] == ["failed", "blocked"]
 
 
 def test_every_exercise_has_a_slip():

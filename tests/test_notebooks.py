@@ -72,7 +72,7 @@ def test_the_students_copy_is_current_and_holds_no_solution():
     lines = {line.strip() for part in hidden for line in part.splitlines()}
     assert len(lines) > 50
     assert [line for line in lines if len(line) > 16 and line in handed_out] == []
-    assert "even speckle" not in handed_out
+    assert "only scattered dots" not in handed_out
     assert not any(cell.get("outputs") for cell in blank.cells)
 
 

@@ -6,9 +6,14 @@ from typing import Any
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.course import Course
 from cardlib.harness.calls import describe
+from cardlib.harness.findings import Blocked
 from cardlib.harness.judging import judge
-from cardlib.harness.report import Report
+from cardlib.harness.markup import caption
+from cardlib.harness.report import Report, Result
 from cardlib.harness.rubric import Rubric
+
+# The first of each pair must not seem to work while only a stand-in for the second does.
+_SAME_CLASS = {"points": "cards", "deal_card": "deck"}
 
 
 class Lesson:
@@ -31,12 +36,18 @@ class Lesson:
         names = [*pieces, *(name for name in stricter.values() if name in rubric.parts)]
         report = judge(self._namespace, rubric, names)
         results = {result.part: result for result in report.results}
-        shown = []
+        shown: dict[str, Result] = {}
         for piece in pieces:
             second = results.get(stricter[piece], results[piece])
-            shown.append(second if results[piece].passed and not second.passed else results[piece])
+            shown[piece] = second if results[piece].passed and not second.passed else results[piece]
+            first = shown.get(_SAME_CLASS.get(piece, ""))
+            if first and not first.passed and shown[piece].passed:
+                saw = f"This waits until “{first.title}” passes."
+                shown[piece] = shown[piece]._replace(
+                    status=Blocked.status, saw=saw, cause="", explanation=caption(saw)
+                )
         quoted = ", ".join(f'"{piece}"' for piece in pieces)
-        return Report(shown, report.replays, known_as=f"lesson.check({quoted})")
+        return Report(shown.values(), report.replays, known_as=f"lesson.check({quoted})")
 
     def has(self, *pieces: str) -> bool:
         """Whether these pass. If they do not, say what the cell is waiting for."""
@@ -46,7 +57,7 @@ class Lesson:
         return not waiting
 
     def finish(self, *pieces: str) -> None:
-        """Show how each piece stands, and raise AssertionError unless they all pass."""
+        """Show each piece's result, and raise AssertionError unless they all pass."""
         report = self.check(*pieces)
         report.show()
         report.require_pass()
@@ -80,4 +91,5 @@ def _rubric() -> Rubric:
     parts = {name: part._replace(marks=0) for name, part in Course({}).rubric.parts.items()}
     for name, rule in LESSON_RULES.items():
         parts[f"{name} in the lesson"] = rule._replace(title=parts[name].title, needs=[name])
+        parts[name] = parts[name]._replace(rule=rule.rule)
     return Rubric(parts | EXERCISES, CardBench)

@@ -1,20 +1,22 @@
 """What a lesson asks of a part beyond the assignment, so that seed 7 gives lesson 00's table."""
 
 import inspect
-from types import SimpleNamespace
 
 from cardlib.checks.card_bench import CardBench
-from cardlib.deck import DECK_SIZE, FRESH_ORDER, QUEEN, CardClass, CardSuitType
+from cardlib.checks.step7_main import players_named
+from cardlib.deck import DECK_SIZE, FRESH_ORDER, QUEEN, CardClass, CardSuitType, CardType
 from cardlib.harness.calls import describe, same
-from cardlib.harness.findings import Fault
+from cardlib.harness.findings import Crash, Fault
 from cardlib.harness.rubric import by_name, part
 from cardlib.learner.any_card import faces, faces_if_cards, fields_of, suit_members
-from cardlib.learner.any_deck import METHODS, deal_all, stored, takes_seed, use
+from cardlib.learner.any_deck import deal_all, stored, takes_seed, use
 
 
 @part()
 def points(bench: CardBench) -> None:
-    """`CardType(suit, value)` has the fields `suit` and `value`, and a property `points`."""
+    """`CardType(suit, value)` has the fields `suit` and `value`, and a property `points`, which
+    gives what the table of points says.
+    """
     spade = suit_members(bench.lookup("CardSuitType"))[CardSuitType.SPADE]
     card = bench.call("CardType", bench.find("CardType"), spade, QUEEN)
     for name, wanted in (("suit", spade), ("value", QUEEN), ("points", 100)):
@@ -43,8 +45,12 @@ def deck(bench: CardBench) -> None:
 
 @part()
 def deal_card(bench: CardBench) -> None:
-    """The top card is in the last slot that the count reaches. The list itself never changes."""
+    """`deal_card` lowers the count and returns the card in that slot, and the list never changes.
+    `get_size` returns the count. `is_empty` returns `True` if it is 0, and `False` otherwise.
+    """
     before = stored(deck := bench.new_deck())
+    if (answer := bench.use(deck, "is_empty")) is not False:
+        raise bench.fault(f"On a new deck, `is_empty` returned {describe(answer)}, not `False`.")
     for wanted in reversed(before):
         if bench.use(deck, "deal_card") is not wanted:
             raise bench.fault("`deal_card` did not return the top card.", expected=wanted)
@@ -63,27 +69,50 @@ def shuffle(bench: CardBench) -> None:
     for turn, seed in enumerate((7, 42, 0)):
         ours.shuffle_card(seed)
         use(bench.guard, deck, "shuffle_card", seed=seed)
-        call, which = bench.guard.latest, "a deck that had been used" if turn else "a new deck"
-        opening = f"We shuffled {which} with seed {seed}"
+        call, opening = bench.guard.latest, f"We shuffled a new deck with seed {seed}"
+        call.name = f"shuffle_card(seed={seed})"
+        if turn:
+            opening = f"We dealt a whole deck, and shuffled it again with seed {seed}"
         if not same(size := bench.use(deck, "get_size"), DECK_SIZE):
             raise Fault(f"{opening}, and `get_size` then gave {describe(size)}.", call=call)
         dealt, wanted = faces(deal_all(bench.guard, deck)), stored(ours)[::-1]
         if dealt != wanted:
-            saw = f"{opening}. Its cards are mixed, but not into the order that this seed names."
+            saw = f"{opening}. Its cards are mixed, but not in the order that the plan gives."
             picture = bench.show({"your deck": dealt[::-1], "expected": wanted[::-1]}).html
             raise Fault(saw, call=call, picture=picture)
 
 
+class OtherDeck:
+    """A deck that shows nothing but its methods. It is not to be shuffled."""
+
+    def __init__(self) -> None:
+        self.__cards = list(FRESH_ORDER)
+
+    def shuffle_card(self, seed: int | None = None) -> None:
+        raise Fault("`deal_hands` called `shuffle_card`, but it must deal the deck as it is.")
+
+    def deal_card(self) -> CardType:
+        return self.__cards.pop()
+
+    def get_size(self) -> int:
+        return len(self.__cards)
+
+    def is_empty(self) -> bool:
+        return not self.__cards
+
+
 @part()
 def deal_hands(bench: CardBench) -> None:
-    """`deal_hands(deck)` uses only the deck's methods, and returns a list of four lists."""
-    ours = CardClass()
-    only_methods = SimpleNamespace(**{name: getattr(ours, name) for name in METHODS})
+    """`deal_hands(deck)` uses only the deck's methods. It deals one card at a time to Players 1,
+    2, 3, 4, 1, 2 and so on, and returns a list of four lists.
+    """
     try:
-        hands = bench.call("deal_hands", bench.find("deal_hands"), only_methods)
-    except Fault as fault:
-        fault.saw = f"We gave it a deck that has only the four methods, and {fault.saw}"
+        hands = bench.call("deal_hands", bench.find("deal_hands"), OtherDeck())
+    except Crash as crash:
+        crash.saw = f"We gave it a deck that has only the four methods, and {crash.saw}"
         raise
+    if not isinstance(hands, list):
+        raise bench.fault(f"`deal_hands` returned {describe(hands)}, not a list.")
     wanted = [list(FRESH_ORDER[::-1][seat::4]) for seat in range(4)]
     if hands != wanted:
         saw = "`deal_hands` did not return four lists with the cards in the order they were dealt."
@@ -106,15 +135,23 @@ def sort(bench: CardBench) -> None:
 
 @part()
 def main(bench: CardBench) -> None:
-    """`main(seed)` gives its seed to `shuffle_card`, so that `main(7)` always deals alike."""
+    """`main(seed)` shuffles a new deck with its seed, and deals it. It prints each hand sorted,
+    under a heading such as “Player 1”, and says which player has the 2 of Clubs.
+    """
     if not takes_seed(deck := bench.new_deck()):
         raise Fault("The deck's `shuffle_card` has no parameter called `seed`.")
-    use(bench.guard, deck, "shuffle_card", seed=7)
-    wanted, dealt = faces(deal_all(bench.guard, deck)), list[object]()
+    dealt = list[object]()
     bench.spy(type(deck), "deal_card", lambda _, card: dealt.append(card))
-    bench.call("main", bench.find("main"), 7)
-    if faces_if_cards(dealt[:DECK_SIZE]) != wanted:
-        raise bench.fault("`main(7)` did not deal the cards that seed 7 names.")
+    bench.guard.output.listen()
+    for seed in (7, 42):
+        use(bench.guard, deck, "shuffle_card", seed=seed)
+        wanted = faces(deal_all(bench.guard, deck))
+        dealt.clear()
+        bench.call("main", bench.find("main"), seed)
+        if faces_if_cards(dealt[:DECK_SIZE]) != wanted:
+            raise bench.fault(f"`main({seed})` did not deal the cards that seed {seed} names.")
+    if not {1, 2, 3, 4} <= set(players_named(bench.guard.printed)):
+        raise bench.fault("`main` does not put a heading such as “Player 1” over each hand.")
 
 
 LESSON_RULES = by_name(globals())

@@ -38,7 +38,7 @@ def mend_cards(bench: CardBench, fault: Fault) -> str:
         card_class.__repr__ = lambda card: repr(identify(card))
         mend_equality(bench, fault)
     if not isinstance(fault, NotStarted):
-        return "Mend your suits and cards first."
+        return "Fix your suits and cards first."
     return "Your suits and cards are not there yet. If you have written them, run the cells above."
 
 

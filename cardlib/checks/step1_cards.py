@@ -4,6 +4,7 @@ import inspect
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import is_dataclass
 from enum import EnumType
 from operator import eq
 from typing import Any
@@ -85,6 +86,8 @@ def _expect_a_constructor(card_class: Any) -> None:
     is_bare = not any(map(inspect.isfunction, (card_class.__init__, card_class.__new__)))
     if is_bare and getattr(card_class, "__annotations__", None):
         raise Fault("`CardType` lists fields, but takes none.", "It has no `@dataclass` above it.")
+    if is_stub(card_class.__init__) and is_dataclass(card_class):
+        raise NotStarted("`CardType` has no fields yet. A field is a name, a colon and a type.")
     if is_stub(card_class.__init__) or (is_bare and not hasattr(card_class, "suit")):
         raise no_method(card_class, "__init__", "`CardType` has no fields yet.")
 

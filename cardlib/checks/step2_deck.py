@@ -62,7 +62,8 @@ def deck(bench: CardBench) -> None:
 
 def _expect_all_cards(cards: list[Any], call: Call) -> None:
     if not cards:
-        raise Fault("A new deck holds no list with anything in it.", call=call)
+        saw = "We looked at each attribute of a new deck, and found no list with cards in it."
+        raise Fault(saw, call=call)
     faces = identify_all(cards, "A new deck holds", call)
     if wrong := difference(faces):
         values = sorted({face.value for face in faces})

@@ -51,14 +51,14 @@ def _left_out(text: str, points: dict[CardType, int]) -> tuple[str, str] | None:
     found = Counter(tokens(text))
     for card in points:
         if not found[card.suit]:
-            return f"The hand has the {card}, but “{suit_name(card.suit)}” is never printed.", ""
+            return _never_printed(card, suit_name(card.suit)), ""
     numbers: Counter[Token] = Counter(card.value for card in points)
     has_numbers = not numbers - found and not any(found[name] for name in FACE_NAMES.values())
     for card in points:
         found[value_token(card)] -= 1
         if found[value_token(card)] < 0:
             value, cause = value_token(card), "The face cards are printed as numbers."
-            saw = f"The hand has the {card}, but “{value}” is never printed."
+            saw = _never_printed(card, value)
             if value in tokens(text):
                 saw = f"“{value}” is not printed for all {numbers[card.value]} cards of that value."
             return saw, cause if has_numbers else ""
@@ -66,8 +66,12 @@ def _left_out(text: str, points: dict[CardType, int]) -> tuple[str, str] | None:
         found[abs(score)] -= 1
         has_sign = score >= 0 or re.search(rf"([-−–(]|minus)\s*{-score}", text)
         if score and (found[abs(score)] < 0 or not has_sign):
-            return f"The {card} scores {score}, and “{score}” is not printed often enough.", ""
+            return f"The {card} scores {score}, but we found no “{score}” printed for it.", ""
     return None
+
+
+def _never_printed(card: CardType, word: object) -> str:
+    return f"The hand has the {card}, but “{word}” is never printed as a separate word."
 
 
 def tokens(text: str) -> list[Token]:

@@ -127,19 +127,19 @@ class _Reading:
     def has_right_headings(self) -> bool:
         """False if there are none. Wrong ones are a fault."""
         if not self._shown:
-            named = _players_named(self._gaps[0])
+            named = players_named(self._gaps[0])
             if len(named) > PLAYERS * len(self.games) and not set(_SEATS) <= set(named):
                 raise self.run.fault(f"`main` calls the players {sorted(set(named))}, not 1 to 4.")
             return set(_SEATS) <= set(named)
         seats = {frozenset(hand): n for hands in self.games for n, hand in enumerate(hands, 1)}
-        gaps = list(map(_players_named, self._gaps))
+        gaps = list(map(players_named, self._gaps))
         above: dict[int, list[int]] = defaultdict(list)
         below: dict[int, list[int]] = defaultdict(list)
         for at, (cards, start, end) in enumerate(self._shown):
             if player := seats.get(frozenset(cards)):
                 inside = joined(self._output[start:end]).lower()
                 own_heading = re.findall(r"(?m)^.*player.*", inside)[:1]
-                above[player] += gaps[at] + _players_named("".join(own_heading), ["player"])
+                above[player] += gaps[at] + players_named("".join(own_heading), ["player"])
                 below[player] += gaps[at + 1]
         if any(all(player in named[player] for player in _SEATS) for named in (above, below)):
             return True
@@ -187,7 +187,7 @@ def _suits(text: str) -> list[Token]:
     return [token for token in tokens(text) if isinstance(token, CardSuitType)]
 
 
-def _players_named(text: str, titles: Sequence[str] = ("player", "p", "hand")) -> list[int]:
+def players_named(text: str, titles: Sequence[str] = ("player", "p", "hand")) -> list[int]:
     return [n for word, n in pairwise(_words(text)) if word in titles and isinstance(n, int)]
 
 

@@ -111,11 +111,13 @@ def _deck_class(cards: list[Any], gathers: bool, flaw: str = "", top: int = -1) 
         def __init__(self) -> None:
             self.__cards, self.__is_overdrawn = fresh.copy(), False
 
-        def shuffle_card(self) -> None:
+        def shuffle_card(self, seed: int | None = None) -> None:
             if gathers:
                 self.__cards, self.__is_overdrawn = fresh.copy(), False
+            if flaw == SAME_SHUFFLE:
+                seed = 2
             if flaw != UNSHUFFLED:
-                (random.Random(2) if flaw == SAME_SHUFFLE else chance).shuffle(self.__cards)
+                (chance if seed is None else random.Random(seed)).shuffle(self.__cards)
             if flaw == LOSES and len(self.__cards) >= 8:
                 self.__cards[:4] = self.__cards[-4:]
 

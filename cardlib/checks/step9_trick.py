@@ -84,7 +84,9 @@ def _wrong_winners(trump: CardSuitType | None) -> dict[str, Callable[..., int]]:
         "You count on past Player 4, where Player 1 should come next.": (
             winner(trump, seat=lambda leader, turn: leader + turn)
         ),
-        "You call Player 4 Player 0.": winner(trump, seat=lambda leader, turn: (leader + turn) % 4),
+        "Where Player 4 takes the trick, you return 0.": (
+            winner(trump, seat=lambda leader, turn: (leader + turn) % 4)
+        ),
         "You find the winning card, but count its turn among the cards of its suit alone.": (
             winner(trump, counts_every_card=False)
         ),

@@ -45,10 +45,18 @@ def crash(call: Call, error: BaseException) -> Fault:
         held = "a number" if found[1] in ("int", "float") else f"an object of type `{found[1]}`"
         name = _what_was_called(error) if lines else call.name
         cause = f"`{name}` holds {held} here, and not a function." if name else cause
+    if name := _attribute_without_self(error):
+        cause = f"This object has a `self.{name}`, but the line says `{name}`, with no `self.`."
     fault = Crash(f"`{call.name}` stopped with `{summary}`.", cause, call=call, lines=lines)
     if isinstance(error, ImportError):
         fault.doubt = "It imports something that is not there when it is graded."
     return fault
+
+
+def _attribute_without_self(error: BaseException) -> str:
+    *_, (frame, _line) = traceback.walk_tb(error.__traceback__)
+    name = re.search(r"'(\w+)'", str(error)) if isinstance(error, NameError) else None
+    return name[1] if name and name[1] in dir(frame.f_locals.get("self")) else ""
 
 
 def _what_was_called(error: BaseException) -> str:

@@ -67,7 +67,7 @@ def judge(namespace: dict[str, Any], rubric: Rubric, only: Sequence[str] = ()) -
         for earlier in order[: order.index(name)] if found.cured_by else ():
             if earlier in rubric.marks and finding(earlier).cured_by is found.cured_by:
                 title = rubric.parts[earlier].title
-                return _Finding(Advice(f"This will work once you have mended “{title}”."))
+                return _Finding(Advice(f"This will work once you have fixed “{title}”."))
         return found
 
     names = only or list(rubric.marks)
