@@ -48,11 +48,10 @@ def _parser() -> _Parser:
         "folder",
         nargs="?",
         type=Path,
-        default=Path("card-lessons"),
         metavar="DIR",
-        help="where you work; files already there are left alone (default: card-lessons)",
+        help="files already there are left alone (default: card-lessons or, in a handout, here)",
     )
-    start.add_argument("--course", type=Path, metavar="FILE", help="adapt the assignment to it")
+    start.add_argument("--course", type=Path, metavar="FILE", help="make a handout for this course")
     start.add_argument("--no-launch", action="store_true", help="only copy")
     start.set_defaults(run=_start)
 
@@ -102,13 +101,20 @@ def _deal(arguments: argparse.Namespace) -> int:
 
 def _start(arguments: argparse.Namespace) -> int:
     from cardlib.checks.course import Course
-    from cardlib.checks.handout import ASSIGNMENT, hand_out, trust_the_lessons
+    from cardlib.checks.handout import ASSIGNMENT, hand_out, remembered_course, trust_the_lessons
 
-    folder, course = arguments.folder, Course.read(arguments.course)
+    folder = arguments.folder
+    if arguments.course:
+        course: Course | None = Course.read(arguments.course)
+    else:
+        course = remembered_course(folder or Path(), Path())
+        if course and not folder:  # a student is in the folder that was handed out
+            folder = Path.cwd()
+    folder = folder or Path("card-lessons")
     copied, kept = hand_out(folder, course)
-    print(f"Copied {len(copied)} notebooks to {folder}; left {len(kept)} that were already there.")
+    print(f"Copied {len(copied)} files to {folder}; left {len(kept)} that were already there.")
     if arguments.course and ASSIGNMENT in kept:
-        print(f"{ASSIGNMENT} was not adapted: rename it, or choose a new folder.")
+        print(f"{ASSIGNMENT} was not adapted: choose a new folder.")
     if arguments.no_launch:
         return 0
     trust_the_lessons()
@@ -125,9 +131,10 @@ def _start(arguments: argparse.Namespace) -> int:
 
 def _check(arguments: argparse.Namespace) -> int:
     from cardlib.checks.course import Course
-    from cardlib.grading.marking import mark_alone
+    from cardlib.checks.paper import CardPaper
+    from cardlib.grading.alone import mark_alone
 
-    report, has_passed = mark_alone(arguments.file, lambda code: Course.carried_by(code).rubric)
+    report, has_passed = mark_alone(arguments.file, lambda code: CardPaper(Course.carried_by(code)))
     print(re.sub(r"[\0-\x09\x0b-\x1f\x7f-\x9f]", " ", report).translate(_AS_ASCII))
     return 0 if has_passed else 1
 
@@ -137,7 +144,7 @@ def _grade(arguments: argparse.Namespace) -> int:
 
     options = {name: vars(arguments)[name] for name in ("course", "adjust", "sheet", "column")}
     gradebook = grade(arguments.path, arguments.out, **options)
-    names = sorted(path.name for path in arguments.out.iterdir())
+    names = sorted(path.name for path in arguments.out.glob("[!.]*"))
     with suppress(OSError):  # the terminal may have been closed
         print(
             f"{str(gradebook).translate(_AS_ASCII)}\n\nIn {arguments.out}: {', '.join(names)}",

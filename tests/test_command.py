@@ -8,7 +8,7 @@ from unittest.mock import Mock, patch
 
 import pytest
 from kinds import WRONG
-from programs import ROOT, edited, guide_block
+from programs import ROOT, edited
 
 from cardlib.__main__ import main
 
@@ -88,7 +88,6 @@ def test_the_version_is_the_wheels(capsys):
     with pytest.raises(SystemExit, match="0"):
         main(["--version"])
     assert capsys.readouterr().out == f"cardlib {version('cardlib-notebooks')}\n"
-    assert f"-{version('cardlib-notebooks')}-" in guide_block(".venv/bin/pip install cardlib_")
 
 
 def test_help_says_that_grading_is_no_sandbox(capsys):

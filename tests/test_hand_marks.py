@@ -9,7 +9,18 @@ import zipfile
 
 import nbformat
 import pytest
-from classes import CELLS, graded, listed, notebook, read_rows, scores, write_files
+from classes import (
+    CELLS,
+    STUBS,
+    changed,
+    code,
+    graded,
+    listed,
+    notebook,
+    read_rows,
+    scores,
+    write_files,
+)
 from kinds import WRONG
 from programs import PLAIN, SOLVED, edited, guide_block
 
@@ -44,7 +55,8 @@ def test_hand_marks_reach_the_csv_the_page_and_the_sheet_and_survive_a_regrade(
         ("adjustment", "-4.5"),
     ]
     assert (rows["one"]["deck"], rows["one"]["max_score"]) == ("3.5", "110")
-    assert "Still to mark by hand: style" in listed(rows)["two"]
+    assert "Still to mark by hand: style" in rows["two"]["note"]
+    assert list(listed(rows)) == ["three"]
     assert (out / "import.csv").read_text() == SHEET.replace("101,A,", "101,A,10.00")
     page = (out / "feedback" / "one_101.html").read_text("utf-8")
     for words in (
@@ -130,7 +142,69 @@ def test_the_guides_similarity_line_finds_a_copy(tmp_path):
     )
     assert "check(globals" not in (tmp_path / "out" / "code" / "c.py").read_text("utf-8")
     (tmp_path / "out").rename(tmp_path / "results")
-    line = guide_block("copydetect -t").splitlines()[-1]
+    line = guide_block("copydetect -t").removeprefix(".venv/bin/")
     subprocess.run([sys.executable, "-m", *shlex.split(line)], cwd=tmp_path, check=True)
     report = (tmp_path / "results" / "similar.html").read_text("utf-8")
     assert set(re.findall(r"file: <i>[^<]*\b(\w)\.py", report)) == {"a", "b"}
+
+
+def test_equal_adjustments_add_up_in_one_file_and_a_copy_of_the_file_adds_nothing(tmp_path):
+    lines = HEADING + "102.0,adjustment,-5,Late\n" * 2
+    files = [write_files(tmp_path, {name: lines}) / name for name in ("a.csv", "a.csv", "b.csv")]
+    assert scores(graded(tmp_path, CLASS, adjust=files)[0])["two"] == "90"
+
+
+def test_a_total_is_the_whole_mark(tmp_path):
+    lines = "103,adjustment,60,\n102,total,70,\n102,adjustment,-5,\n"
+    write_files(
+        tmp_path, {"a.csv": HEADING + lines, "b.csv": HEADING + "103,total,60,Read by hand."}
+    )
+    rows, _ = graded(tmp_path, CLASS, adjust=tmp_path / "a.csv")
+    assert scores(rows) == {"one": "93", "two": "70", "three": ""}
+    assert "adjustment is not added" in listed(rows)["two"]
+    assert "with the part total" in listed(rows)["three"]
+    page = tmp_path / "out" / "feedback" / "three_103.html"
+    assert "no assignment as an .ipynb or .py file, only a.pdf" in page.read_text("utf-8")
+    rows, gradebook = graded(tmp_path, CLASS, adjust=tmp_path / "b.csv")
+    assert (list(rows["three"].items())[-1], rows["three"]["score"]) == (("total", "60"), "60")
+    assert listed(rows) == {}
+    assert "Your mark: 60 of 100" in page.read_text("utf-8")
+    assert "send their pages yourself:\n  three (103): a.pdf" in str(gradebook)
+
+
+def test_with_no_earlier_run_a_hand_mark_below_a_full_mark_is_listed(tmp_path):
+    write_files(tmp_path, {"a.csv": HEADING + "102,trick,7,\n101,deck,3,"})
+    for _ in range(2):
+        notes = listed(graded(tmp_path, CLASS, adjust=tmp_path / "a.csv")[0])
+        assert "trick may be from before the work changed" in notes["two"]
+        assert "one" not in notes
+
+
+def test_a_page_holds_all_that_a_marker_needs(tmp_path):
+    cells = changed(("YOUR ANSWER HERE", "## Hand in\n\n    It is `fair`."), cells=STUBS)
+    cells[0]["source"] += "\n\nI worked alone."
+    cells += [code(PLAIN), {"cell_type": "raw", "source": "A last thought."}]
+    graded(tmp_path, {"one_101_9001_a.ipynb": notebook(cells)})
+    page = (tmp_path / "out" / "feedback" / "one_101.html").read_text("utf-8")
+    writing, run = page.split("in text cells")[1].split("Your code")[0].split("One run")
+    assert ">one (101)</h1>" in page
+    assert "## Hand in\n\n    It is `fair`." in writing
+    assert re.search("(?s)# Assignment.*I worked alone.*A last thought", writing)
+    assert "### Reflection" not in writing
+    assert len(re.findall("DIAMOND|CLUB|HEART|SPADE", run)) == 52
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.py", PLAIN), ("a.ipynb", notebook(CELLS))], ids=["script", "notebook"]
+)
+def test_a_returned_file_that_is_handed_in_again_gets_one_mark(tmp_path, name, content):
+    write_files(tmp_path, {"a.csv": HEADING + "101,adjustment,-1,"})
+    for _ in range(2):
+        rows, _ = graded(tmp_path, {f"one_101_9001_{name}": content}, adjust=tmp_path / "a.csv")
+        with zipfile.ZipFile(tmp_path / "out" / "feedback.zip") as returned:
+            content = returned.read(f"one_101_9001_{name}").decode()
+        assert content.count("Your mark: 99") == 1
+        assert listed(rows) == {}
+    assert (tmp_path / "out" / "feedback" / "one_101.html").read_text("utf-8").count(
+        "Your mark"
+    ) == 1

@@ -8,13 +8,14 @@ from unittest.mock import patch
 import pytest
 from classes import graded, listed, read_rows, scores, write_files
 from kinds import WRONG
-from programs import PLAIN, ROOT, edited, guide_block, load
+from programs import PLAIN, ROOT, edited, load
 
 from cardlib.checks import check, parts
 from cardlib.grading import supervisor
 from cardlib.grading.batch import grade_class
 from cardlib.harness.bench import Bench
 from cardlib.harness.judging import judge
+from cardlib.harness.paper import Paper
 from cardlib.harness.rubric import Rubric, part
 
 MODEL = {"deck", "hands", "__version__"}
@@ -40,14 +41,14 @@ def test_an_assignment_with_no_cards_is_checked_and_graded(tmp_path, monkeypatch
     files = {"a.py": "def double(n):\n    return n + n", "b.py": "def double(n):\n    return n**2"}
     assert judge(load(files["a.py"]), rubric).score == 2.5
     assert "It squares." in repr(judge(load(files["b.py"]), rubric))
-    grade_class(write_files(tmp_path / "class", files), tmp_path / "out", rubric)
+    grade_class(write_files(tmp_path / "class", files), tmp_path / "out", Paper(rubric))
     assert scores(read_rows(tmp_path / "out")) == {"a": "2.5", "b": "0"}
 
 
 def test_a_rubric_that_cannot_reach_the_children_is_refused(tmp_path):
     rubric = Rubric({"doubling": doubling._replace(answers=[threading.Lock()])})
     with pytest.raises(ValueError, match="cannot be sent to another process"):
-        grade_class(write_files(tmp_path / "class", {"a.py": ""}), tmp_path / "out", rubric)
+        grade_class(write_files(tmp_path / "class", {"a.py": ""}), tmp_path / "out", Paper(rubric))
 
 
 def test_a_value_that_cannot_be_shown_still_gets_its_message():
@@ -94,10 +95,24 @@ def test_a_changed_rubric_reaches_the_grader(tmp_path, own_parts):
     )
 
 
+# As the guide of release 1.1.1 had it.
+RELEASED_PART = """
+from cardlib.learner.faults import Fault
+
+def judge_total(bench: Bench) -> None:
+    hand_points = bench.find("hand_points")
+    total = bench.call("hand_points", hand_points, bench.cards())
+    if total != 90:
+        raise Fault(f"We gave it all 52 cards, and it said {total}.")
+
+PARTS["total"] = Part("A hand's points", 5, judge_total, "It adds up the cards' points.", _CARDS)
+"""
+
+
 @pytest.fixture
 def add_the_guides_part(own_parts):
     names = {name: vars(parts)[name] for name in ("PARTS", "Part", "Bench", "_CARDS")}
-    return lambda *edits: load(edited(*edits, source=guide_block("def judge_total")), **names)
+    return lambda *edits: load(edited(*edits, source=RELEASED_PART), **names)
 
 
 HAND_POINTS = "def hand_points(hand):\n    return sum(card.points for card in hand)"
@@ -109,6 +124,8 @@ def test_the_guides_new_part_is_spared_a_slip_in_the_points(tmp_path, add_the_gu
     rows, _ = graded(tmp_path, {"a.py": source, "b.py": source.replace("in hand)", "in hand) + 1")})
     assert scores(rows) == {"a": "98", "b": "93"}
     assert check(load(source)).score == 98
+    write_files(tmp_path, {"marks.csv": "student,part,marks\nb,total,2"})
+    assert scores(graded(tmp_path, {}, adjust=tmp_path / "marks.csv")[0])["b"] == "95"
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from classes import graded, read_rows, scores
+from classes import graded, read_rows, scores, write_files
 from programs import PLAIN
 
 
@@ -47,7 +47,7 @@ def test_a_signal_keeps_what_was_done_and_leaves_no_process(tmp_path, ending):
     assert {(row["status"], row["score"]) for row in rows.values()} == {("interrupted", "")}
 
 
-def test_a_submission_does_not_outlive_a_grader_that_is_killed(tmp_path):
+def test_a_second_grader_is_refused_and_nothing_outlives_one_that_is_killed(tmp_path):
     waiting = tmp_path / "waiting"
     (tmp_path / "a.py").write_text(
         f"open({str(waiting)!r}, 'w').close()\nimport threading\n"
@@ -58,6 +58,8 @@ def test_a_submission_does_not_outlive_a_grader_that_is_killed(tmp_path):
     while not waiting.exists():
         assert grader.poll() is None
         time.sleep(0.05)
+    with pytest.raises(ValueError, match="another grader is at work"):
+        graded(tmp_path, {"b.py": PLAIN})
     children = grader.children(recursive=True)
     grader.kill()
     grader.wait()
@@ -69,7 +71,12 @@ def test_a_full_disk_keeps_what_was_done(tmp_path, monkeypatch):
     write, out = Path.write_bytes, tmp_path / "out"
 
     def write_while_there_is_room(path, data):
-        if path.parent == out and (out / ".reserve").exists() and any(out.glob("feedback/*")):
+        if (
+            data
+            and path.parent == out
+            and any(out.glob("feedback/*"))
+            and (out / ".unfinished").stat().st_size
+        ):
             write(path, data[:9])
             raise OSError(errno.ENOSPC, "No space left on device")
         return write(path, data)
@@ -78,4 +85,50 @@ def test_a_full_disk_keeps_what_was_done(tmp_path, monkeypatch):
     with pytest.raises(OSError, match="No space left.*holds the marks that were done"):
         graded(tmp_path, {f"s{number:03}.py": PLAIN for number in range(psutil.cpu_count() * 4)})
     assert set(scores(read_rows(out)).values()) == {"100", ""}
-    assert sorted(os.listdir(out)) == ["code", "feedback", "grades.csv"]
+    assert sorted(path.name for path in out.glob("[!.]*")) == ["code", "feedback", "grades.csv"]
+    monkeypatch.undo()
+    assert set(scores(graded(tmp_path, {})[0]).values()) == {"100"}
+
+
+def contents(folder):
+    files = [path for path in folder.rglob("*") if path.is_file() and path.name != ".lock"]
+    return {path: path.read_bytes() for path in files}
+
+
+@pytest.mark.parametrize("name", ["grades.csv", "import.csv", "feedback.zip"])
+def test_a_file_that_excel_holds_leaves_the_earlier_results_whole(tmp_path, monkeypatch, name):
+    sheet = "Student,ID,Section,Cards (7)\nPoints Possible,,,100\nOne,101,A,\n"
+    write_files(tmp_path, {"export.csv": sheet, "marks.csv": "student,part,marks\none,total,50"})
+    graded(tmp_path, {"one_101_9001_a.py": PLAIN}, sheet=tmp_path / "export.csv")
+    before, rename = contents(out := tmp_path / "out"), Path.rename
+
+    def as_on_windows(path, target):
+        if path == out / name:
+            raise PermissionError(errno.EACCES, "It is in use", str(path))
+        return rename(path, target)
+
+    options = {"sheet": tmp_path / "export.csv", "adjust": tmp_path / "marks.csv"}
+    monkeypatch.setattr(Path, "rename", as_on_windows)
+    with pytest.raises(OSError, match=f"{name} cannot be changed.*close it.*results are unchanged"):
+        graded(tmp_path, {}, **options)
+    assert contents(out) == before
+    monkeypatch.undo()
+    assert scores(graded(tmp_path, {}, **options)[0]) == {"one": "50"}
+    assert scores(read_rows(out / "earlier-1")) == {"one": "100"}
+
+
+def test_excel_holding_a_first_runs_grades_is_named_and_the_command_then_works(
+    tmp_path, monkeypatch
+):
+    replace = Path.replace
+
+    def as_on_windows(path, target):
+        if target.name == "grades.csv" and target.exists():
+            raise PermissionError(errno.EACCES, "Access is denied", str(path))
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    with pytest.raises(OSError, match="grades.csv cannot be changed.*grades.csv is not complete"):
+        graded(tmp_path, {"a.py": PLAIN})
+    monkeypatch.undo()
+    assert scores(graded(tmp_path, {})[0]) == {"a": "100"}

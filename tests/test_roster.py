@@ -8,6 +8,7 @@ from classes import graded, listed, scores
 from programs import BLANK, PLAIN, ROOT
 
 from cardlib.checks.course import Course
+from cardlib.checks.paper import CardPaper
 from cardlib.grading import files
 from cardlib.grading.roster import find_students
 from cardlib.grading.survey import Survey
@@ -112,7 +113,7 @@ def zipped(folder, names):
 
 def roster_of(path):
     with files.open_files(path) as found:
-        return find_students(found, Survey(Course({}).rubric))
+        return find_students(found, Survey(CardPaper(Course({}))))
 
 
 @pytest.mark.parametrize("wrapper", ["", "download/"])

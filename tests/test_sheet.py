@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from pathlib import PurePosixPath
 
 import pytest
@@ -54,6 +55,16 @@ def sheet(tmp_path, content, students, column=None):
     return Sheet(write_files(tmp_path, {"export.csv": content}) / "export.csv", column, students)
 
 
+def without_other_columns(text, separator=","):
+    """What should go back: not Canvas's Quiz and Current Score, nor Blackboard's Total."""
+    between_cells = re.compile(f'{separator}(?=(?:[^"]*"[^"]*")*[^"]*$)')
+    rows = [between_cells.split(line) for line in text.splitlines()]
+    others = [at for at, cell in enumerate(rows[0]) if re.match('"?(Quiz|Current|Total)', cell)]
+    rows = [[cell for at, cell in enumerate(row) if at not in others] for row in rows]
+    ending = "\r\n" if "\r" in text else "\n"
+    return "".join(separator.join(row) + ending for row in rows)
+
+
 def through_excel(text, separator):
     """Excel drops needless quotes and zeros, and uses its own separator and line ending."""
     out = io.StringIO()
@@ -68,13 +79,17 @@ def through_excel(text, separator):
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n")])
 def test_only_the_mark_changes(tmp_path, kind, encoding, newline):
     text, name, before, after = SHEETS[kind]
-    before, after = (
-        text.replace("@", x).replace("\n", newline).encode(encoding) for x in (before, after)
-    )
+    text = text.replace("\n", newline)
+    before = text.replace("@", before).encode(encoding)
+    after = without_other_columns(text).replace("@", after).encode(encoding)
     column = "cards" if "Canvas" in kind else None
     found = sheet(tmp_path, before, [student(name, "101"), student("threesample", "103")], column)
-    assert found.filled([0.85, 1]) == (after, 1)
-    assert [name for name in found.absent if "Two" in name] == found.absent != []
+    filled = found.filled([0.85, 1])
+    assert (filled.content, filled.marks_written) == (after, 1)
+    assert re.match(r".*Two.* \(102\): no file matches", filled.left_out[0])
+    assert filled.replaced == (
+        ["Üne, Sample (101): 1.00 becomes 8.50"] if "namesake" in kind else []
+    )
 
 
 @pytest.mark.parametrize(
@@ -83,19 +98,21 @@ def test_only_the_mark_changes(tmp_path, kind, encoding, newline):
 @pytest.mark.parametrize(("separator", "mark"), [(",", "8.50"), (";", "8,50")])
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
 def test_after_a_trip_through_excel(tmp_path, text, separator, mark, encoding):
-    saved = through_excel(text, separator) + separator * 4 + "\r\n"
+    saved, blank_row = through_excel(text, separator), separator * 4 + "\r\n"
+    wanted = without_other_columns(saved, separator) + blank_row
+    saved += blank_row
     column = "Cards (12)" if text is CANVAS else None
     found = sheet(
         tmp_path, saved.replace("@", "").encode(encoding), [student("Sample Üne", "101")], column
     )
-    assert found.filled([0.85])[0] == saved.replace("@", mark).encode(encoding)
+    assert found.filled([0.85])[0] == wanted.replace("@", mark).encode(encoding)
 
 
 @pytest.mark.parametrize("maximum", ["1,000", "1000", "1,000.00"])
 def test_a_maximum_of_a_thousand_and_an_id_that_lost_its_zeros(tmp_path, maximum):
     text = BLACKBOARD.replace("10 Score", f"{maximum} Score")
     found = sheet(tmp_path, text.replace("@", '""'), [student("Sample Üne", "00101")])
-    assert found.filled([0.85])[0].decode() == text.replace("@", '"850.00"')
+    assert found.filled([0.85])[0].decode() == without_other_columns(text).replace("@", '"850.00"')
 
 
 def test_a_mark_never_goes_to_a_stranger(tmp_path):
@@ -108,18 +125,30 @@ def test_a_mark_never_goes_to_a_stranger(tmp_path):
     ]
 
 
-def test_a_moodle_groups_mark_goes_to_its_members(tmp_path):
+@pytest.mark.parametrize(
+    ("group", "folder"), [("Red", "Red"), ("lab_team_2", "lab team 2"), ("Lab 1: Red", "Lab 1 Red")]
+)
+def test_a_moodle_groups_mark_goes_to_its_members(tmp_path, group, folder):
     text = "Identifier,Full name,Status,Group,Grade,Maximum grade\n"
     text += "Participant 1,Sample One,x,Red,@,20\nParticipant 2,Sample Two,x,Blue,,20\n"
     text += "Participant 3,Sample Three,x,Red,@,20\n"
-    found = sheet(tmp_path, text.replace("@", ""), [student("Red", "2")])
+    text = text.replace("Red", group)
+    found = sheet(tmp_path, text.replace("@", ""), [student(folder, "2")])
     assert found.filled([1.1])[0].decode() == text.replace("@", "20.00")  # Moodle takes no more
+
+
+def test_two_groups_that_moodle_names_alike_get_no_mark(tmp_path):
+    text = "Identifier,Full name,Status,Group,Grade,Maximum grade\nParticipant 1,A B,x,Lab_1,,20\n"
+    text += "Participant 2,C D,x,Lab 1,,20\nParticipant 3,E F,x,Red,,20\n"
+    found = sheet(tmp_path, text, [student("Lab 1", "8"), student("Red", "9")])
+    assert (found.filled([1, 1]).marks_written, len(found.unmatched)) == (1, 1)
 
 
 def test_without_ids_a_name_must_fit_one_row_and_a_row_one_file(tmp_path):
     students = [student("sample_two"), student("Sample Üne"), student("üne sample")]
     found = sheet(tmp_path, CANVAS.replace("@", ""), students, "Cards")
-    assert found.filled([0.5, 1, 1])[0].decode() == CANVAS.replace("@", "").replace("3.00", "5.00")
+    wanted = without_other_columns(CANVAS).replace("@", "").replace("3.00", "5.00")
+    assert found.filled([0.5, 1, 1])[0].decode() == wanted
     assert len(found.unmatched) == 2
 
 
@@ -145,6 +174,12 @@ def test_the_summary_names_the_absent_and_the_unmatched(tmp_path):
     write_files(tmp_path, {"export.csv": CANVAS.replace("@", "")})
     files = {"ünesample_101_9001_a.py": PLAIN, "other_555_9002_a.py": PLAIN}
     _, gradebook = graded(tmp_path, files, sheet=tmp_path / "export.csv", column="Cards")
-    assert "left as they were:\n  Two, Sample\n" in str(gradebook)
+    assert (
+        "were:\n  Two, Sample (102): no file matches this row\n  Three, Sample (103): excused"
+        in str(gradebook)
+    )
     assert "nobody in the sheet:\n  other_555_9002_a.py" in str(gradebook)
-    assert (tmp_path / "out" / "import.csv").read_text("utf-8") == CANVAS.replace("@", "10.00")
+    assert (tmp_path / "out" / "import.csv").read_text("utf-8").splitlines()[::3] == [
+        "Student,ID,SIS User ID,Section,Cards (12)",
+        '"Üne, Sample",101,007,"A, B",10.00',
+    ]

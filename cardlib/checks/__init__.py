@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cardlib.checks.course import Course
+from cardlib.checks.course import Course, not_installed
 from cardlib.checks.hand_in import warning
 from cardlib.checks.lesson import Lesson, check_exercise
 from cardlib.checks.standins import given
@@ -20,7 +20,10 @@ def check(namespace: dict[str, Any], part: str | None = None) -> Report:
         raise TypeError(f"call it as check(globals()), not with {describe(namespace)}")
     rubric = Course(namespace.get(COURSE_VARIABLE, {}), COURSE_VARIABLE).rubric
     if part is not None and part not in rubric.marks:
-        raise ValueError(f"there is no part {part!r}; the parts are {', '.join(rubric.marks)}")
+        problem = (
+            f"This course has no part {part!r}." if part in rubric.parts else not_installed(part)
+        )
+        raise ValueError(f"{problem} The parts are {', '.join(rubric.marks)}.")
     if part:
         return judge(namespace, rubric, [part])
     report = judge(namespace, rubric)

@@ -3,30 +3,22 @@
 import ast
 import re
 import tomllib
-from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from cardlib import __version__
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.parts import PARTS
 from cardlib.checks.wording import phrases
-from cardlib.harness.findings import Fault
-from cardlib.harness.guard import Guard
-from cardlib.harness.report import Report
+from cardlib.harness.paper import FIRST_COLUMNS, NOTE_COLUMNS
 from cardlib.harness.rubric import Part, Rubric
-from cardlib.learner.any_deck import spellings, stored, stored_faces
+from cardlib.learner.any_deck import spellings
 from cardlib.rules import COURSE_VARIABLE, Rules, checked_table
 
 LARGEST_FILE = 100_000
 MOST_MARKS = 10_000
-# The other columns of grades.csv, which a by-hand part must not be confused with.
-_TAKEN = ("student", "student_id", "file", "status", "score", "max_score", "note", "needs_a_look")
-_SHOWING = re.compile(
-    r"\b(check\(globals\(\)|dealer\(deck_class=|shuffle_tester\(|deal_frame\(table\.hands)"
-    r"|^(report\.(score or report\.)?(require_pass|show)\(\)|display\(report\)|table)$"
-)
+_CHECK_CELL = re.compile(r"""^report = cardlib\.checks\.check\(globals\(\), ["'](\w+)""", re.M)
 
 
 class Course:
@@ -39,10 +31,13 @@ class Course:
             self.title, self.due = (_text(settings, key) for key in ("title", "due"))
             self.rules = Rules.read(settings.get("rules", {}))
             self.marks = {name: part.marks for name, part in PARTS.items()}
-            self.marks |= _marks(checked_table(settings.get("marks", {}), "marks", PARTS))
+            self.marks |= _marks(checked_table(settings.get("marks", {}), "marks"))
+            if unknown := [name for name in self.marks if name not in PARTS]:
+                wrong = f"marks has no key {unknown[0]!r}; it has {', '.join(PARTS)}"
+                raise ValueError(not_installed(unknown[0]) if origin == COURSE_VARIABLE else wrong)
             by_hand = _marks(checked_table(settings.get("by_hand", {}), "by_hand"))
             self.by_hand = {name: marks for name, marks in by_hand.items() if marks}
-            taken = {"", "adjustment", *_TAKEN, *PARTS}
+            taken = {"", "adjustment", *FIRST_COLUMNS, *NOTE_COLUMNS, *PARTS}
             for name in by_hand:
                 if name.casefold() in taken or name != name.strip():
                     raise ValueError(
@@ -90,43 +85,20 @@ class Course:
 
         parts = {name: adapted(name, part) for name, part in PARTS.items()}
         bench = partial(CardBench, rules=self.rules)
-        return Rubric(parts, bench, self.by_hand, _SHOWING, _is_lesson, self._doubts)
-
-    def _doubts(self, source: str, namespace: dict[str, Any], report: Report) -> Iterator[str]:
-        is_ours = False
-        with suppress(ValueError):
-            is_ours = Course.carried_by(source)._essence == self._essence
-        if not is_ours:
-            yield "It was made for another course, or another version of this one."
-        lost = [result for result in report.results if not result.passed]
-        failed = [result for result in lost if result.status != "not started"]
-        if len(lost) > 1 and failed and _main_runs(namespace, len(failed) > 2):
-            yield f"main() runs, yet {len(lost)} parts do not pass."
-
-    @property
-    def _essence(self) -> tuple[object, ...]:
-        """Not the date or the by-hand parts, which can change without changing the notebook."""
-        return self.title, self.marks, self.rules
+        return Rubric(parts, bench, self.by_hand)
 
 
-def _is_lesson(source: str, answers: set[str]) -> bool:
-    """A lesson defines some of the assignment's names, but somebody may also work in one."""
-    if "Lesson(globals())" in source:  # by lesson 05, these hold all of Part A
-        return not answers & {"test_deck", "take_trick"} and "check(globals()" not in source
-    return bool(re.search(r"\bcheck_exercise\b|\bdealer\(seed=", source)) and len(answers) < 4
+def missing_parts(source: str) -> str:
+    """A message, if a notebook's check cells name parts that this installation lacks."""
+    names = [name for name in _CHECK_CELL.findall(source) if name not in PARTS]
+    return not_installed(names[0]) if names else ""
 
 
-def _main_runs(namespace: dict[str, Any], many_fail: bool) -> bool:
-    """True if main() prints something, although many parts fail or we cannot read the cards."""
-    with suppress(Fault), Guard().on() as guard:
-        bench = CardBench(namespace, guard, {})
-        if not many_fail:
-            deck = bench.new_deck()
-            if not stored(deck) or guard.call("cards", stored_faces, deck):
-                return False
-        guard.call("main", bench.find("main"))
-        return bool(guard.printed.strip())
-    return False
+def not_installed(part: object) -> str:
+    return (
+        f"The installed cardlib, version {__version__}, has no part called {part!r}. If the "
+        "notebook came with a wheel (a .whl file), install that one."
+    )
 
 
 def _text(settings: dict[str, Any], key: str) -> str:

@@ -5,6 +5,7 @@ import sys
 from types import FunctionType
 from typing import Any
 
+from cardlib.checks.course import missing_parts
 from cardlib.harness.origin import is_learner_module
 
 _SIGNS = {
@@ -20,6 +21,8 @@ def warning(namespace: dict[str, Any]) -> str:
         return ""
     source = re.sub(r"(?m)^\s*#.*|.*cardlib_notebooks.*", "", "\n".join(history))
     reasons = [reason for sign, reason in _SIGNS.items() if re.search(sign, source)]
+    if missing := missing_parts(source):
+        reasons.append(missing)
     if "'run', " in source or any(_is_imported(thing, namespace) for thing in namespace.values()):
         reasons.append("Your code uses a `.py` file of your own, so hand that in too.")
     if len(set(cells := list(filter(None, history)))) < len(cells):

@@ -7,6 +7,7 @@ from itertools import count, pairwise
 from pathlib import Path
 from typing import Any
 
+from cardlib import __version__
 from cardlib.checks.course import Course
 from cardlib.checks.parts import PARTS
 from cardlib.checks.wording import passages
@@ -14,6 +15,10 @@ from cardlib.harness.report import tidy
 from cardlib.rules import COURSE_VARIABLE, Rules
 
 ASSIGNMENT = "assignment.ipynb"
+COURSE_COPY = "cardlib-course.json"
+# A wheel carries the notebooks inside the package; a checkout has them beside it.
+_HOMES = [folder / "notebooks" for folder in Path(__file__).parents[1:3]]
+_NOTEBOOKS = next(filter(Path.is_dir, _HOMES), _HOMES[0])
 # In the assignment's text, what follows from the course stands between two of these comments.
 _PASSAGE = re.compile(r"(<!--(\w+)-->(\n?)).*?(\n?<!--/-->)", re.DOTALL)
 # main() calls these, so a course that drops one supplies it.
@@ -22,16 +27,31 @@ _ROUTINES = ("deal_hands", "sort", "print", "first_player")
 Cell = dict[str, Any]
 
 
-def hand_out(folder: Path, course: Course) -> tuple[list[str], list[str]]:
-    """Write the notebooks that are not there yet. Returns their names, and those of the others."""
+def hand_out(folder: Path, course: Course | None) -> tuple[list[str], list[str]]:
+    """Write the files that are not there yet. Returns their names, and those of the others.
+
+    A folder that is made for a course remembers it, and gets a page for students to read.
+    """
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file; the notebooks need a folder")
-    notebooks = _students_notebooks(course)
-    new = [name for name in notebooks if not os.path.lexists(folder / name)]
+    files = _students_notebooks(course or Course({}))
+    if course:
+        files |= {COURSE_COPY: json.dumps(course.settings, indent=1), "README.md": _read_me()}
+    new = [name for name in files if not os.path.lexists(folder / name)]
     folder.mkdir(parents=True, exist_ok=True)
     for name in new:
-        (folder / name).write_bytes(notebooks[name].encode())
-    return new, [name for name in notebooks if name not in new]
+        (folder / name).write_bytes(files[name].encode())
+    return new, [name for name in files if name not in new]
+
+
+def remembered_course(*folders: Path) -> Course | None:
+    for path in (folder / COURSE_COPY for folder in folders):
+        if path.is_file():
+            try:
+                return Course(json.loads(path.read_bytes()), COURSE_VARIABLE)
+            except ValueError as error:
+                raise ValueError(f"{path} cannot be used: {error}") from None
+    return None
 
 
 def trust_the_lessons() -> None:
@@ -44,12 +64,24 @@ def trust_the_lessons() -> None:
         notary.sign(nbformat.reads(text, as_version=4))
 
 
+def assignment_texts(course: Course) -> list[str]:
+    cells = _adapted(json.loads((_NOTEBOOKS / ASSIGNMENT).read_bytes())["cells"], course)
+    return ["".join(cell["source"]) for cell in cells if cell["cell_type"] != "code"]
+
+
+def _read_me() -> str:
+    """Set-up from the wheel, and then the sections of the kit's README that a student needs."""
+    from importlib.metadata import metadata
+
+    opening = Path(__file__).with_suffix(".md").read_text("utf-8").replace("VERSION", __version__)
+    readme = str(metadata("cardlib-notebooks").json["description"])
+    wanted = r"(?ms)^## (?:On Google Colab|If something goes wrong)$.*?(?=^## )"
+    return f"{opening}\n{''.join(re.findall(wanted, readme))}"
+
+
 def _students_notebooks(course: Course) -> dict[str, str]:
-    package = Path(__file__).parents[1]
-    # A wheel carries the notebooks inside the package; a checkout has them beside it.
-    home = package if (package / "notebooks").is_dir() else package.parent
     notebooks = {}
-    for path in sorted((home / "notebooks").glob("*.ipynb")):
+    for path in sorted(_NOTEBOOKS.glob("*.ipynb")):
         notebook = json.loads(path.read_bytes())
         if path.name == ASSIGNMENT:
             notebook["cells"] = _adapted(notebook["cells"], course)
@@ -71,6 +103,7 @@ def fill_in(cells: list[Cell], course: Course, keep_comments: bool) -> None:
         cell["source"] = _PASSAGE.sub(filled, "".join(cell["source"]))
         if part := _part_checked(cell):
             cell["metadata"]["nbgrader"]["points"] = course.marks[part]
+            cell["source"] = re.sub(r'(?<=globals\(\), ")\w+', part, cell["source"])
 
 
 def _adapted(cells: list[Cell], course: Course) -> list[Cell]:

@@ -10,92 +10,120 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from cardlib.grading import lists
 from cardlib.grading.feedback import feedback, page
 from cardlib.grading.files import open_files
 from cardlib.grading.gradebook import Gradebook, Row
 from cardlib.grading.hand_marks import read_hand_marks
 from cardlib.grading.job import ENDINGS, INTERRUPTED
-from cardlib.grading.marking import mark
-from cardlib.grading.results import Results, earlier_results
+from cardlib.grading.layouts import CANVAS, MOODLE
+from cardlib.grading.ledger import LEDGER, Ledger
+from cardlib.grading.marking import Marked, mark
+from cardlib.grading.results import UNFINISHED, ResultsFolder, results_in, write_whole
 from cardlib.grading.returning import returned
 from cardlib.grading.roster import find_students
 from cardlib.grading.sheet import Sheet
 from cardlib.grading.supervisor import Supervisor
 from cardlib.grading.survey import Survey
-from cardlib.harness.report import tidy
-from cardlib.harness.rubric import Rubric
+from cardlib.harness.paper import Paper
 
 
 def grade_class(
     path: Path,
     out: Path,
-    rubric: Rubric,
+    paper: Paper,
     adjust: Sequence[Path] = (),
     sheet: Path | None = None,
     column: str | None = None,
     progress: bool = False,
 ) -> Gradebook:
-    if out.is_file():
-        raise ValueError(f"{out} is a file; the results need a folder")
-    if out.resolve() == path.resolve():
-        raise ValueError("the results need a folder of their own, apart from the submissions")
-    earlier = earlier_results(out)
-    # With files of hand marks, nothing typed into grades.csv can be the only copy.
-    if earlier and not (adjust and out / "grades.csv" in earlier):
-        raise ValueError(f"{out} already holds results: choose another folder, or move them")
+    _check_the_folder(path, out, has_hand_marks=bool(adjust))
     if column and not sheet:
         raise ValueError("--column names a column of the sheet, so it needs --sheet")
     with open_files(path) as files:
-        survey, supervisor = Survey(rubric), Supervisor(rubric)
+        rubric, survey, supervisor = paper.rubric, Survey(paper), Supervisor(paper)
         layout, students, nobodys = find_students(files, survey)
         if not students:
             raise ValueError(f"{path} holds no submissions")
         hands = read_hand_marks(adjust, students, rubric)
         export = Sheet(sheet, column, students) if sheet else None
-        waiting = zip(students, hands, strict=True)
-        rows = [Row.of(who, who.uploads[0], INTERRUPTED, hand, rubric) for who, hand in waiting]
+        rows = [
+            Row.of(student, Marked(student.uploads[0], INTERRUPTED), hand, rubric)
+            for student, hand in zip(students, hands, strict=True)
+        ]
         gradebook = Gradebook(rows, rubric, layout)
-        gradebook.sections["Taken to be nobody's:"] = [str(file.path) for file in nobodys[:10]]
-        results = Results(out, gradebook)
+        sections, not_returned = gradebook.sections, list[str]()
+        sections["Taken to be nobody's:"] = [str(file.path) for file in nobodys[:10]]
+        ledger = Ledger([*(file.parent for file in adjust), out])
 
         def grade_student(at: int) -> None:
-            marked = mark(students[at], supervisor, survey, rubric)
-            if marked.outcome is not INTERRUPTED:
-                row = Row.of(students[at], marked.upload, marked.outcome, hands[at], rubric)
-                row.doubts[:0] = marked.doubts
-                row.remarks += marked.remarks
-                marks = feedback(row, marked.outcome, hands[at], rubric)
-                html = page(row, marks, marked.submission.reflection, marked.answers)
-                results.save(at, row, html, marked.answers, returned(layout, row, marks, html))
+            student, hand = students[at], hands[at]
+            marked = mark(student, supervisor, survey, paper)
+            if marked.outcome is INTERRUPTED:
+                return
+            row = Row.of(student, marked, hand, rubric)
+            if parts := ledger.outdated(student, marked, hand):
+                row.doubts.append(
+                    f"The hand mark for {', '.join(parts)} may be from before the work changed. "
+                    "Check it, and then delete its line or change its marks or comment."
+                )
+            marks = feedback(row, marked.outcome, hand, rubric)
+            html = page(row, marks, marked)
+            sent_back = returned(layout, row, marks, html)
+            if not sent_back and layout in (CANVAS, MOODLE):
+                not_returned.append(f"{student.label}: {row.upload.name}")
+            results.save(at, row, html, marked.answers, sent_back)
 
-        with _stopping_on_a_signal(supervisor.stop):
+        with (
+            ResultsFolder(out, gradebook) as results,
+            _stopping_on_a_signal(supervisor.stop),
+            _saying_what_is_kept(results),
+        ):
+            sections["In the earlier grades.csv, and not in this one:"] = lists.gone(out, students)
+            results.start()
             try:
-                try:
-                    _for_each(grade_student, len(students), supervisor.stop, progress)
-                finally:
-                    results.finish(is_whole=not supervisor.stop.is_set())
-                if export and not gradebook.interrupted:
-                    _fill(export, gradebook, results, rubric)
-            except OSError as error:
-                raise OSError(
-                    f"grading stopped ({error}); grades.csv in {out} holds the marks that were done"
-                ) from error
+                _for_each(grade_student, len(students), supervisor.stop, progress)
+            finally:
+                results.end_marking()
+            if supervisor.stop.is_set():
+                gradebook.interrupted = True
+                sections["Grading was stopped:"] = [f"In {out}, {results.what_is_kept}."]
+                return gradebook
+            sections["Not in feedback.zip, so send their pages yourself:"] = sorted(not_returned)
+            if export:
+                sections |= lists.write_import(results.folder, export, rows, rubric)
+            if aside := results.publish():
+                sections["The earlier results are now in:"] = [str(aside)]
+            sections["Rows to mark by hand are in:"] = lists.write_sheet(out, rows, rubric, ledger)
+            write_whole(out / LEDGER, ledger.saved())
+            (out / UNFINISHED).unlink(missing_ok=True)
     return gradebook
 
 
-def _fill(sheet: Sheet, gradebook: Gradebook, results: Results, rubric: Rubric) -> None:
-    scores = [None if row.still_to_mark else row.score for row in gradebook.rows]
-    shares = [None if score is None else score / rubric.max_score for score in scores]
-    content, filled = sheet.filled(shares)
-    results.write("import.csv", content)
-    gradebook.sections |= {
-        "Handed in nothing that matches, so left as they were:": sheet.absent,
-        "Matched nobody in the sheet:": sheet.unmatched,
-        "import.csv:": [
-            f"{filled} marks in {sheet.title}, out of {tidy(sheet.maximum)}. "
-            f"Left out for want of a whole mark: {shares.count(None)}."
-        ],
-    }
+def _check_the_folder(path: Path, out: Path, has_hand_marks: bool) -> None:
+    if out.is_file():
+        raise ValueError(f"{out} is a file; the results need a folder")
+    if out.resolve() == path.resolve():
+        raise ValueError("the results need a folder of their own, apart from the submissions")
+    # With files of hand marks, nothing typed into grades.csv can be the only copy.
+    is_a_regrade = has_hand_marks and (out / "grades.csv").exists()
+    if results_in(out) and not is_a_regrade and not (out / UNFINISHED).exists():
+        raise ValueError(
+            f"{out} already holds results: choose another folder or, to grade again, give the "
+            "hand marks with --adjust"
+        )
+
+
+@contextmanager
+def _saying_what_is_kept(results: ResultsFolder) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        problem = f"grading stopped ({error})."
+        if isinstance(error, PermissionError) and error.filename:
+            problem = f"{error.filename} cannot be changed. If it is open in a program, close it."
+        advice = f"For now, {results.what_is_kept}. You can run the same command again."
+        raise OSError(f"{problem} {advice}") from error
 
 
 def _for_each(

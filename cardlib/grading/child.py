@@ -19,7 +19,7 @@ from cardlib.grading.job import ENDINGS, FINISHED, MEMORY_BYTES, WRITTEN_BYTES, 
 from cardlib.grading.running import Runner, StartAgain
 from cardlib.harness.findings import Asking
 from cardlib.harness.judging import judge
-from cardlib.harness.rubric import Rubric
+from cardlib.harness.paper import Paper
 
 _STARTS_A_PROGRAM = ("exec", "spawn", "posix_spawn", "fork", "startfile")
 
@@ -41,20 +41,21 @@ class _InertShell(InteractiveShell):
 
 def run(job: Job, parent: Connection) -> None:
     """Send each statement's number as it starts, None as a check starts, and then its Outcome."""
-    rubric: Rubric = pickle.loads(job.rubric)
+    paper: Paper = pickle.loads(job.paper)
     _confine(job)
     shell = _InertShell.instance(
         config=Config({"HistoryManager": {"enabled": False}}), ipython_dir=job.folder
     )
-    runner = Runner(job, rubric, shell.user_ns, parent.send)
+    runner = Runner(job, paper, shell.user_ns, parent.send)
     try:
         for _ in runner.hand_ins():
             parent.send(None)
-            report = judge(shell.user_ns, rubric)
-            doubts = list(rubric.doubts(job.submission.source, shell.user_ns, report))
+            report = judge(shell.user_ns, paper.rubric)
+            printed, doubt = paper.try_out(shell.user_ns, report)
+            doubts = [doubt] if doubt else []
             if runner.has_paused and not report.passed:
                 doubts.append(Asking.doubt)
-            parent.send(Outcome("graded", "", report.results, runner.accidents, doubts))
+            parent.send(Outcome("graded", "", report.results, runner.accidents, doubts, printed))
             if report.passed:
                 break
     except StartAgain as reason:

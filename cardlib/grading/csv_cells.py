@@ -1,11 +1,16 @@
-"""Read a CSV file as people save it, keeping each cell's place so that it can be changed alone."""
+"""Write CSV safely, and read it as people save it, keeping each cell's place in the file."""
 
+import csv
+import io
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 LARGEST_TABLE = 20_000_000
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)")
+# Excel in many countries also starts a new cell after a semicolon.
+_FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
 
 
 class Field(NamedTuple):
@@ -68,3 +73,10 @@ def number(text: str) -> float | None:
     if "," in text and "." in text:  # the first of the two marks the thousands
         text = text.replace(min(",.", key=text.index), "")
     return float(text.replace(",", ".")) if len(text) < 30 and _NUMBER.fullmatch(text) else None
+
+
+def csv_line(cells: Iterable[object]) -> str:
+    """A text that a spreadsheet would take for a formula gets a ' before it."""
+    safe = [_FORMULA_START.sub(r"\1'", cell) if isinstance(cell, str) else cell for cell in cells]
+    csv.writer(line := io.StringIO()).writerow(safe)
+    return line.getvalue()

@@ -3,8 +3,10 @@
 from html import escape
 
 from cardlib.grading.gradebook import Row
-from cardlib.grading.hand_marks import ADJUSTMENT, HandMarks
+from cardlib.grading.hand_marks import ADJUSTMENT, WHOLE_MARK, HandMarks
 from cardlib.grading.job import Outcome
+from cardlib.grading.marking import Marked
+from cardlib.harness.evidence import excerpt
 from cardlib.harness.markup import Picture, caption, code, stack
 from cardlib.harness.report import Report
 from cardlib.harness.rubric import Rubric
@@ -22,13 +24,13 @@ h2 { break-after: avoid }
 code { background: #8882; border-radius: 4px; padding: 1px 4px }
 </style>
 """
-_BOX = "background:#8882;border-radius:4px;padding:8px 12px"
+_BOX = "background:#8882;border-radius:4px;padding:8px 12px;margin:8px 0"
 
 
 def report_of(outcome: Outcome) -> Picture:
     """The checker's report with every reason open, and the code that did not run."""
     if not outcome.results:
-        return caption("The checker could not mark this.")
+        return caption(f"The checker could not mark this. {outcome.reason}")
     report = Report(outcome.results).picture(all_open=True)
     if outcome.accidents:
         report += _heading("Code that did not run") + caption("We went on past each of these.")
@@ -42,19 +44,21 @@ def feedback(row: Row, outcome: Outcome, hand: HandMarks, rubric: Rubric) -> Pic
     most = {**rubric.marks, **rubric.by_hand}
     if row.score is None:
         top = _heading("This has no mark yet") + caption("Please talk to your instructor.")
-    elif hand.marks or rubric.by_hand:
+    elif hand.marks or rubric.by_hand or hand.total is not None:
         so_far = " so far" if row.still_to_mark else ""
         top = _heading(f"Your mark{so_far}: {row.score} of {rubric.max_score}")
     else:
         top = Picture()
     lines = []
-    for part in (*most, ADJUSTMENT, ""):
+    for part in dict.fromkeys((*most, ADJUSTMENT, WHOLE_MARK, "")):
         title = rubric.parts[part].title if part in rubric.marks else part.capitalize() or "Comment"
         said = [comment for about, comment in hand.comments if about == part]
         if part in row.still_to_mark:
             said.insert(0, f"still to be marked, out of {most[part]}.")
         elif part == ADJUSTMENT and part in hand.marks:
             said.insert(0, f"{hand.marks[part]:+}.")
+        elif part == WHOLE_MARK and hand.total is not None:
+            said.insert(0, f"{hand.total}, given by a marker in place of the sum of the parts.")
         elif part in hand.marks:
             ours = outcome.marks.get(part)
             instead = "" if ours is None else f", in place of the checker's {ours}"
@@ -66,19 +70,27 @@ def feedback(row: Row, outcome: Outcome, hand: HandMarks, rubric: Rubric) -> Pic
     return top + report_of(outcome)
 
 
-def page(row: Row, marks: Picture, reflection: str, answers: str) -> str:
-    student = escape(row.student.name)
+def page(row: Row, marks: Picture, marked: Marked) -> str:
+    student = escape(row.student.label)
     late = " Late." if row.upload.is_late else ""
-    body = marks + _heading("Your reflection")
-    body += caption(reflection or "None was found.").inside(f"white-space:pre-wrap;{_BOX}")
-    if answers:
-        body += _heading("Your code") + Picture(
-            f'<pre style="white-space:pre-wrap;font-size:13px;{_BOX}">{escape(answers)}</pre>'
-        )
+    body = marks
+    if marked.answers:
+        texts = [
+            Picture(escape(text)).inside(f"white-space:pre-wrap;{_BOX}") for text in marked.writing
+        ]
+        body += _heading("What you wrote in text cells")
+        body += stack(texts or [caption("We found no text cell that you wrote or changed.")])
+        if printed := excerpt(marked.outcome.printed, first=400, last=20):
+            body += _heading("One run of your program") + _listing(printed)
+        body += _heading("Your code") + _listing(marked.answers)
     return (
         f'{_HEAD}<title>Feedback for {student}</title>\n<h1 dir="auto">{student}</h1>\n'
         f"<p><code>{escape(row.upload.name)}</code>{late}</p>\n{body.html}\n</html>\n"
     )
+
+
+def _listing(text: str) -> Picture:
+    return Picture(f'<pre style="white-space:pre-wrap;font-size:13px;{_BOX}">{escape(text)}</pre>')
 
 
 def _heading(text: str) -> Picture:

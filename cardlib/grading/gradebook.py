@@ -1,7 +1,5 @@
 """The class's marks, as a CSV file, a DataFrame and a summary."""
 
-import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -9,18 +7,19 @@ from dataclasses import dataclass, field
 from statistics import median
 from typing import TYPE_CHECKING
 
-from cardlib.grading.hand_marks import ADJUSTMENT, HandMarks
-from cardlib.grading.job import Outcome
+from cardlib.grading.csv_cells import csv_line
+from cardlib.grading.hand_marks import ADJUSTMENT, WHOLE_MARK, HandMarks
+from cardlib.grading.job import INTERRUPTED
 from cardlib.grading.layouts import Upload
+from cardlib.grading.marking import Marked
 from cardlib.grading.roster import Student
+from cardlib.harness.paper import FIRST_COLUMNS, NOTE_COLUMNS
 from cardlib.harness.report import tidy
 from cardlib.harness.rubric import Rubric
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# Excel in many countries also starts a new cell after a semicolon.
-_FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
 _BAND_WIDTHS = [digit * 10**power for power in range(9) for digit in (1, 2, 5)]
 
 
@@ -38,20 +37,34 @@ class Row:
     # Each part's title, with what was seen and the cause.
     slips: list[tuple[str, str, str]] = field(default_factory=list)
 
+    total: float | None = None
+    is_foreign: bool = False
+
     @classmethod
-    def of(
-        cls, student: Student, upload: Upload, outcome: Outcome, hand: HandMarks, rubric: Rubric
-    ) -> "Row":
-        row = cls(student, upload, outcome.status, outcome.marks | hand.marks)
+    def of(cls, student: Student, marked: Marked, hand: HandMarks, rubric: Rubric) -> "Row":
+        upload, outcome = marked.upload, marked.outcome
+        row = cls(student, upload, outcome.status, outcome.marks | hand.marks, total=hand.total)
+        row.doubts, row.remarks = list(marked.doubts), list(marked.remarks)
         if row.marks.keys() >= rubric.marks.keys():
             row.status, row.score = "graded", tidy(max(sum(row.marks.values()), 0))
         elif outcome.results:
             row.status = "checker error"
-        row.still_to_mark = [part for part in rubric.by_hand if part not in row.marks]
-        if row.status == "interrupted":
+        if hand.total is not None:  # a person has settled it
+            row.status, row.score = "graded", hand.total
+            row.doubts, row.remarks = [], ["The total is given by hand.", *row.doubts, *row.remarks]
+            if ADJUSTMENT in hand.marks:
+                row.doubts.append("Its adjustment is not added, since total is the whole mark.")
+        else:
+            row.still_to_mark = [part for part in rubric.by_hand if part not in row.marks]
+            row.is_foreign = marked.mismatch.is_foreign
+        if row.status == INTERRUPTED.status:
             row.doubts.append(outcome.reason)
-        elif row.still_to_mark:
-            row.doubts.append(f"Still to mark by hand: {', '.join(row.still_to_mark)}.")
+        elif row.score is None and hand.marks:
+            row.doubts.append(
+                "Its hand marks make no score: give a whole mark with the part total."
+            )
+        if row.still_to_mark:
+            row.remarks.append(f"Still to mark by hand: {', '.join(row.still_to_mark)}.")
         if upload.is_late:
             row.remarks.append("Late.")
         if failed := list(dict.fromkeys(accident.cell for accident in outcome.accidents)):
@@ -67,6 +80,15 @@ class Row:
     def note(self) -> str:
         return " ".join(self.doubts + self.remarks)
 
+    @property
+    def why_held_back(self) -> str:
+        """Empty if its score may go to the LMS."""
+        if self.score is None:
+            return "it has no mark"
+        if self.is_foreign:
+            return "it was made for another course: see --course"
+        return "a part is still to mark by hand" if self.still_to_mark else ""
+
 
 class Gradebook:
     """One row a student. Displaying or printing it gives a summary."""
@@ -76,14 +98,12 @@ class Gradebook:
         self._later = list(rubric.by_hand)
         if any(ADJUSTMENT in row.marks for row in rows):
             self._later.append(ADJUSTMENT)
-        self._columns = ["student", "student_id", "file", "status", "score", "max_score"]
-        self._columns += [*rubric.marks, "note", "needs_a_look", *self._later]
+        if any(row.total is not None for row in rows):
+            self._later.append(WHOLE_MARK)
+        self._columns = [*FIRST_COLUMNS, *rubric.marks, *NOTE_COLUMNS, *self._later]
+        self.interrupted = False
         # More for the summary: each heading, with its lines.
         self.sections: dict[str, Sequence[str]] = {}
-
-    @property
-    def interrupted(self) -> bool:
-        return any(row.status == "interrupted" for row in self.rows)
 
     @property
     def scores(self) -> list[float]:
@@ -120,17 +140,16 @@ class Gradebook:
         lows = range(max(counts, default=0), min(counts, default=1) - 1, -width)
         return {label(low): counts[low] for low in lows}
 
-    def csv_line(self, row: Row | None) -> str:
+    def line(self, row: Row | None) -> str:
         """One row of grades.csv, or its headings."""
-        cells: Sequence[object] = self._cells(row) if row else self._columns
-        csv.writer(line := io.StringIO()).writerow(map(_as_text, cells))
-        return line.getvalue()
+        return csv_line(self._cells(row) if row else self._columns)
 
     def _cells(self, row: Row) -> list[object]:
+        later = {WHOLE_MARK: row.total} | row.marks
         return [
             *(row.student.name, row.student.id, str(row.upload.file.path), row.status),
             *(row.score, self._rubric.max_score, *map(row.marks.get, self._rubric.marks)),
-            *(row.note, "yes" if row.doubts else "", *map(row.marks.get, self._later)),
+            *(row.note, "yes" if row.doubts else "", *map(later.get, self._later)),
         ]
 
     def _mistakes(self) -> list[tuple[str, int, str]]:
@@ -144,8 +163,8 @@ class Gradebook:
     def __repr__(self) -> str:
         scores, sections = self.scores, {}
         lines = [f"Graded {len(scores)} of {len(self.rows)} students. Layout: {self._layout}."]
-        if self.interrupted:
-            lines.append("Grading was stopped: grades.csv holds the marks that were done.")
+        if waiting := sum(bool(row.still_to_mark) for row in self.rows):
+            lines.append(f"Still to mark by hand: {waiting} of {len(self.rows)} students.")
         if scores:
             spread = f"{min(scores)} to {max(scores)}, median {tidy(median(scores))}"
             bands = self.bands()
@@ -165,13 +184,7 @@ class Gradebook:
 
     def _looks(self) -> list[str]:
         rows = [row for row in self.rows if row.doubts and row.status != "interrupted"]
-        # Those who only wait for a marker must not crowd out the others.
-        rows.sort(key=lambda row: bool(row.still_to_mark) and len(row.doubts) == 1)
         looks = [f"{row.upload.file.path} ({row.status}): {row.note}" for row in rows]
         if len(looks) > 30:
             looks[30:] = [f"and {len(looks) - 30} more: see needs_a_look in grades.csv"]
         return looks
-
-
-def _as_text(cell: object) -> object:
-    return _FORMULA_START.sub(r"\1'", cell) if isinstance(cell, str) else cell

@@ -14,7 +14,7 @@ from cardlib.grading.roster import Student
 from cardlib.harness.report import tidy
 from cardlib.harness.rubric import Rubric
 
-ADJUSTMENT = "adjustment"
+ADJUSTMENT, WHOLE_MARK = "adjustment", "total"
 _COLUMNS = ("student_id", "student", "part", "marks", "comment")
 
 
@@ -23,6 +23,8 @@ class HandMarks:
     marks: dict[str, float] = field(default_factory=dict)
     # Each with its part, or with none.
     comments: list[tuple[str, str]] = field(default_factory=list)
+    # The whole mark, in place of the sum of the parts.
+    total: float | None = None
 
 
 def read_hand_marks(
@@ -30,18 +32,23 @@ def read_hand_marks(
 ) -> list[HandMarks]:
     """One for each student. A ValueError names the line that is wrong."""
     most = {**rubric.marks, **rubric.by_hand, ADJUSTMENT: rubric.max_score}
+    has_a_part_called_total = WHOLE_MARK in map(str.casefold, most)
+    if not has_a_part_called_total:
+        most[WHOLE_MARK] = rubric.max_score
     found = [HandMarks() for _ in students]
-    keys = [(id_key(student.id), _name_key(student.name)) for student in students]
+    keys = [(id_key(student.id), name_key(student.name)) for student in students]
     origins: dict[tuple[int, str], tuple[Path, str]] = {}
-    seen = set()
-    for path, where, row in chain.from_iterable(map(_rows, paths)):
+    seen: dict[object, Path] = {}
+    files = {path.resolve(): path for path in paths}.values()
+    for path, where, row in chain.from_iterable(map(_rows, files)):
         try:
             at, (part, marks) = _student(row, keys), _mark(row, most)
         except ValueError as error:
             raise ValueError(f"{where}: {error}") from None
-        if (entry := (at, part, marks, row["comment"])) in seen:
+        entry = at, part, marks, row["comment"]
+        if entry in seen and not (part == ADJUSTMENT and seen[entry] == path):
             continue
-        seen.add(entry)
+        seen[entry] = path
         if row["comment"]:
             found[at].comments.append((part, row["comment"]))
         if marks is None:
@@ -53,17 +60,22 @@ def read_hand_marks(
         elif first != where and (earlier != marks or part == ADJUSTMENT):
             who = students[at].id or students[at].name
             raise ValueError(f"{where} gives {who} {marks} for {part}, but {first} gives {earlier}")
+    if not has_a_part_called_total:
+        for hand in found:
+            hand.total = hand.marks.pop(WHOLE_MARK, None)
     return found
 
 
 def _student(row: dict[str, str], keys: list[tuple[str, str]]) -> int:
     who = row["student_id"] or row["student"]
-    wanted, name = id_key(who), _name_key(who)
+    wanted, name = id_key(name_key(who)), name_key(who)
     matches = [at for at, key in enumerate(keys) if key[0] and key[0] == wanted]
+    if len(matches) > 1:  # a Moodle group's number can be a person's too
+        matches = [at for at in matches if keys[at][1] == name_key(row["student"])] or matches
     if len(matches := matches or [at for at, key in enumerate(keys) if key[1] == name]) != 1:
         many = "more than one student" if matches else "no student in the download"
         raise ValueError(f"{who!r} is the id or name of {many}")
-    other, own = _name_key(row["student"]), keys[matches[0]][1]
+    other, own = name_key(row["student"]), keys[matches[0]][1]
     if row["student_id"] and other and other != own and not names_agree(row["student"], own):
         raise ValueError(f"the id {who} is that of {own!r}, not of {row['student']!r}")
     return matches[0]
@@ -104,10 +116,12 @@ def _rows(path: Path) -> Iterator[tuple[Path, str, dict[str, str]]]:
             raise ValueError(
                 f"{where} has more cells than headings: put quotes round any with a comma"
             )
-        if line.texts != heading.texts:  # as when two files have been joined
-            yield path, where, defaultdict(str, zip(names, line.texts, strict=False))
+        row = defaultdict(str, zip(names, line.texts, strict=False))
+        is_a_heading = line.texts == heading.texts  # as when two files have been joined
+        if (row["marks"] or row["comment"]) and not is_a_heading:
+            yield path, where, row
 
 
-def _name_key(text: str) -> str:
+def name_key(text: str) -> str:
     # grades.csv puts a ' before what a spreadsheet would take for a formula.
     return normalize("NFC", re.sub(r"'(?=[\s\"]*[=+\-@])", "", text)).casefold()

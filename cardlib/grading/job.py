@@ -20,7 +20,7 @@ ENDINGS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP",
 class Job(NamedTuple):
     submission: Submission
     # Pickled by value, since an instructor's own judge may be in no module.
-    rubric: bytes
+    paper: bytes
     folder: str
     # Statements that ran away on an earlier try, by their numbers, each with what happened.
     skipped: dict[int, str]
@@ -46,8 +46,10 @@ class Outcome(NamedTuple):
     reason: str = ""
     results: Sequence[Result] = ()
     accidents: Sequence[Accident] = ()
-    # The rubric's own reasons for a person to look.
+    # Reasons for a person to look.
     doubts: Sequence[str] = ()
+    # What one run of the whole program printed.
+    printed: str = ""
 
     @property
     def marks(self) -> dict[str, float]:

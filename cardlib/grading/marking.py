@@ -1,13 +1,11 @@
 """Mark one student's files, and say what a person should look at."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
+from hashlib import sha256
 from typing import NamedTuple
 
-from cardlib.grading.feedback import report_of
-from cardlib.grading.files import disk_file
 from cardlib.grading.job import INTERRUPTED, Outcome
 from cardlib.grading.layouts import Upload
 from cardlib.grading.roster import Student
@@ -15,8 +13,8 @@ from cardlib.grading.submission import Kind, Submission, read_submission
 from cardlib.grading.supervisor import Supervisor
 from cardlib.grading.survey import Survey, module_name
 from cardlib.harness.findings import Blocked
+from cardlib.harness.paper import Mismatch, Paper
 from cardlib.harness.report import tidy
-from cardlib.harness.rubric import Rubric
 
 MOST_UPLOADS = 25
 _MAY_HOLD_CODE = re.compile(r".*\.(zip|rar|7z|tar|t?gz|(ipynb|py)\.(txt|json))", re.IGNORECASE)
@@ -32,9 +30,21 @@ class Marked(NamedTuple):
     # Reasons for a person to look.
     doubts: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
+    # The text cells that the student wrote or changed.
+    writing: tuple[str, ...] = ()
+    mismatch: Mismatch = Mismatch()
+
+    @property
+    def fingerprint(self) -> str:
+        """It changes with the student's work, and not with outputs or a file's name."""
+        work = " ".join([self.answers, *self.writing]).encode("utf-8", "replace")
+        if not self.answers:
+            with suppress(ValueError):
+                work = self.upload.file.read()
+        return sha256(work).hexdigest()[:16]
 
 
-def mark(student: Student, supervisor: Supervisor, survey: Survey, rubric: Rubric) -> Marked:
+def mark(student: Student, supervisor: Supervisor, survey: Survey, paper: Paper) -> Marked:
     uploads = student.uploads
     code = [upload for upload in uploads if upload.file.is_code]
     candidates = survey.assignments(code) if len(code) > 1 else []
@@ -46,12 +56,12 @@ def mark(student: Student, supervisor: Supervisor, survey: Survey, rubric: Rubri
         if candidates:
             reason = f"{len(candidates)} files is over the limit of {MOST_UPLOADS}."
         return Marked(uploads[0], Outcome("unreadable", reason), doubts=(reason, *student.doubts))
-    tries = [_mark_file(upload, code, supervisor, rubric) for upload in candidates]
+    tries = [mark_file(upload, code, supervisor, paper) for upload in candidates]
     if any(tried.outcome is INTERRUPTED for tried in tries):
         return Marked(candidates[0], INTERRUPTED)
     # A zero must not hide a file that could not be marked. Ties go to the latest.
     best = max(tries, key=lambda tried: (tried.outcome.score, not tried.outcome.results))
-    doubts = [*_doubts(best, rubric), *student.doubts]
+    doubts = [*_doubts(best), *student.doubts]
     if len(tries) > 1:
         marks = ", ".join(
             f"{upload.name} ({outcome.score if outcome.results else outcome.status})"
@@ -62,8 +72,10 @@ def mark(student: Student, supervisor: Supervisor, survey: Survey, rubric: Rubri
     unused = [upload for upload in uploads if upload not in used]
     if unmarked := [upload for upload in unused if _may_be_an_attempt(upload, student, survey)]:
         doubts.append(f"Also handed in, and not marked: {_names(unmarked)}.")
-    papers = [each for each in unused if not (student.id or each.file.is_code or each in unmarked)]
-    remarks = (f"Also in its folder: {_names(papers)}.",) if papers else ()
+    documents = [
+        each for each in unused if not (student.id or each.file.is_code or each in unmarked)
+    ]
+    remarks = (f"Also in its folder: {_names(documents)}.",) if documents else ()
     return best._replace(doubts=tuple(doubts), remarks=remarks)
 
 
@@ -79,60 +91,36 @@ def _names(uploads: list[Upload]) -> str:
     return ", ".join(upload.name for upload in uploads[:5])
 
 
-def mark_alone(path: Path, choose_rubric: Callable[[str], Rubric]) -> tuple[str, bool]:
-    """The report on one file, and whether it passes. It may import the scripts beside it."""
-    if not path.is_file():
-        raise ValueError(f"there is no file called {path}")
-    upload = Upload(disk_file(path, path.name), path.name)
-    if not upload.file.is_code:
-        raise ValueError(f"{path} is not an .ipynb or .py file")
-    try:
-        submission = read_submission(upload.file)
-    except ValueError as reason:
-        raise ValueError(f"{path} cannot be read: {reason}") from None
-    rubric, scripts = choose_rubric(submission.source), set(path.parent.glob("*.py")) - {path}
-    beside = [Upload(disk_file(each, each.name), each.name) for each in sorted(scripts)]
-    used = Survey(rubric).with_helpers(upload, beside)
-    outcome = _mark_file(upload, used, Supervisor(rubric), rubric).outcome
-    lines = [report_of(outcome).text, outcome.reason]
-    if len(used) > 1:
-        lines.append(f"Hand in these as well: {', '.join(each.name for each in used[1:])}.")
-    lines.append(f"This is the mark of {path}, as it was last saved.")
-    has_passed = bool(outcome.results) and all(result.passed for result in outcome.results)
-    return "\n".join(filter(None, lines)), has_passed
-
-
-def _mark_file(
-    upload: Upload, code: list[Upload], supervisor: Supervisor, rubric: Rubric
-) -> Marked:
+def mark_file(upload: Upload, code: list[Upload], supervisor: Supervisor, paper: Paper) -> Marked:
     if supervisor.stop.is_set():
         return Marked(upload, INTERRUPTED)
     try:
         submission = read_submission(upload.file)
     except ValueError as reason:
         return Marked(upload, Outcome("unreadable", f"{upload.name} cannot be read: {reason}."))
-    if submission.kind(rubric) is Kind.LESSON:
+    if submission.kind(paper) is Kind.LESSON:
         why = f"{upload.name} is a lesson, not the assignment."
         return Marked(upload, Outcome("unreadable", why))
-    answers, modules = submission.answers(rubric), {}
+    answers, modules = submission.answers(paper), {}
     for script in filter(module_name, code):  # the latest of each name comes first
         if (name := module_name(script)) + ".py" not in modules:
             with suppress(ValueError):
                 modules[f"{name}.py"] = script.file.read()
                 if name in submission.imports and script is not upload:
-                    answers += f"\n\n# {name}.py\n{read_submission(script.file).answers(rubric)}"
+                    answers += f"\n\n# {name}.py\n{read_submission(script.file).answers(paper)}"
     try:
         outcome = supervisor.run(submission, modules)
     except (OSError, EOFError) as error:
         outcome = Outcome("crashed", f"Its process could not be started ({error}).")
-    return Marked(upload, outcome, submission, answers)
+    source, texts = submission.source, filter(str.strip, submission.text_cells)
+    writing = tuple(text for text in texts if not paper.is_handed_out(text, source))
+    mismatch = paper.mismatch(source)
+    return Marked(upload, outcome, submission, answers, writing=writing, mismatch=mismatch)
 
 
-def _doubts(marked: Marked, rubric: Rubric) -> Iterator[str]:
+def _doubts(marked: Marked) -> Iterator[str]:
     outcome, submission = marked.outcome, marked.submission
-    if outcome.reason:
-        yield outcome.reason
-    yield from outcome.doubts
+    yield from filter(None, (marked.mismatch.doubt, outcome.reason, *outcome.doubts))
     if not (lost := [result for result in outcome.results if not result.passed]):
         return
     if len(lost) == len(outcome.results) and all(result.status == "not started" for result in lost):
@@ -146,6 +134,6 @@ def _doubts(marked: Marked, rubric: Rubric) -> Iterator[str]:
     needed = {"*"}.union(*(result.names for result in lost))
     if cells := list(dict.fromkeys(each.cell for each in outcome.accidents if each.names & needed)):
         yield f"Code that did not run may have cost marks: {', '.join(cells[:5])}."
-    in_prose = re.findall(r"(?m)^[ \t]*(?:def|class) +(\w+)", submission.prose)
+    in_prose = re.findall(r"(?m)^[ \t]*(?:def|class) +(\w+)", "\n".join(submission.text_cells))
     if names := sorted(needed.intersection(in_prose)):
         yield f"An answer is in a text cell: {', '.join(names)}."

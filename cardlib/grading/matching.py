@@ -20,9 +20,15 @@ def match(students: list[Student], people: list[Person]) -> tuple[dict[int, int]
     """Each row's student, by their places in the two lists, and a line for each with no row."""
     claims, reasons = defaultdict(list), {}
     by_id = {id_key(person.id): row for row, person in enumerate(people)}
+    # Moodle cleans the punctuation out of a group's name, so two groups may look alike.
+    groups: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for place, person in enumerate(people):
+        for group in filter(None, set(person.groups)):
+            groups["".join(_words(group)) or group][group].append(place)
     for at, student in enumerate(students):
         row = by_id.get(id_key(student.id or student.name))
-        rows = [row for row, person in enumerate(people) if student.name in person.groups]
+        alike = groups.get("".join(_words(student.name)) or student.name, {})
+        rows = next(iter(alike.values())) if len(alike) == 1 else []
         if not rows and row is not None:
             rows = [row] if not student.id or _is_named(people[row], student.name) else []
         elif not rows and not student.id:
@@ -43,8 +49,9 @@ def match(students: list[Student], people: list[Person]) -> tuple[dict[int, int]
 
 
 def id_key(text: str) -> str:
-    """Excel drops the zeros in front of a number."""
-    return text.lstrip("0") if text.isdecimal() else text.casefold()
+    """A spreadsheet may drop the zeros in front of a number, or put ".0" after it."""
+    found = re.fullmatch(r"(\d+)([.,]0{1,2})?", text)
+    return found[1].lstrip("0") if found else text.casefold()
 
 
 def _is_named(person: Person, name: str) -> bool:

@@ -4,9 +4,11 @@ import json
 import re
 from contextlib import suppress
 from importlib.util import decode_source
+from uuid import uuid4
 
 from cardlib.grading.gradebook import Row
 from cardlib.grading.layouts import CANVAS, MOODLE, moodle_folder
+from cardlib.grading.submission import EARLIER_FEEDBACK
 from cardlib.harness.markup import Picture
 
 _UNREADABLE = (ValueError, SyntaxError, LookupError, AttributeError, TypeError, RecursionError)
@@ -27,7 +29,7 @@ def returned(layout: str, row: Row, feedback: Picture, page: str) -> tuple[str, 
 
 def _to_a_script(feedback: Picture, content: bytes) -> str:
     comments = "".join(f"# {line}".rstrip() + "\n" for line in feedback.text.strip().splitlines())
-    return f"# Feedback\n#\n{comments}\n{decode_source(content)}"
+    return f"# Feedback\n#\n{comments}\n" + EARLIER_FEEDBACK.sub("", decode_source(content))
 
 
 def _to_a_notebook(feedback: Picture, content: bytes) -> str:
@@ -36,6 +38,13 @@ def _to_a_notebook(feedback: Picture, content: bytes) -> str:
     html = re.sub(r"[\r\n$\\`]", lambda sign: f"&#{ord(sign[0])};", feedback.html)
     cell = {"cell_type": "markdown", "metadata": {}, "source": f"# Feedback\n\n<div>{html}</div>"}
     if notebook.get("nbformat_minor", 0) >= 5:
-        cell["id"] = "cardlib-feedback"
+        cell["id"] = f"feedback-{uuid4().hex}"
+    for old in notebook["cells"].copy():
+        if old["cell_type"] == "markdown" and EARLIER_FEEDBACK.match(
+            text := "".join(old["source"])
+        ):
+            old["source"] = EARLIER_FEEDBACK.sub("", text)  # they may have written under it
+            if not old["source"]:
+                notebook["cells"].remove(old)
     notebook["cells"].insert(0, cell)
     return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"

@@ -32,6 +32,10 @@ class Student:
     uploads: list[Upload]
     doubts: list[str] = field(default_factory=list)
 
+    @property
+    def label(self) -> str:
+        return self.name if self.id in ("", self.name) else f"{self.name} ({self.id})"
+
 
 class Roster(NamedTuple):
     layout: str

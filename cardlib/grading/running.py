@@ -15,7 +15,7 @@ from cardlib.harness.calls import shorten
 from cardlib.harness.findings import Fault, Overrun
 from cardlib.harness.guard import Guard
 from cardlib.harness.origin import is_blank
-from cardlib.harness.rubric import Rubric
+from cardlib.harness.paper import Paper
 
 HAND_IN = "check(globals())"
 MOST_HAND_INS = 4
@@ -28,9 +28,9 @@ class StartAgain(Exception):
 
 class Runner:
     def __init__(
-        self, job: Job, rubric: Rubric, namespace: dict[str, Any], announce: Callable[[int], None]
+        self, job: Job, paper: Paper, namespace: dict[str, Any], announce: Callable[[int], None]
     ) -> None:
-        self._job, self._rubric, self._namespace, self._announce = job, rubric, namespace, announce
+        self._job, self._paper, self._namespace, self._announce = job, paper, namespace, announce
         # Like IPython's compiler, it remembers a `from __future__` import for later statements.
         self._compile = codeop.Compile()
         self._compile.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
@@ -45,7 +45,7 @@ class Runner:
         """Run everything. Pause wherever the student saw a total, and at the end."""
         cells = self._job.submission.cells
         statements = [statement for cell in cells for statement in read_statements(cell)]
-        shows = [bool(each.node and only_shows(each.node, self._rubric)) for each in statements]
+        shows = [bool(each.node and only_shows(each.node, self._paper)) for each in statements]
         totals = [at for at, each in enumerate(statements) if shows[at] and HAND_IN in each.text]
         edges = [0, *totals[-MOST_HAND_INS:], len(statements)]
         for start, end in pairwise(edges):

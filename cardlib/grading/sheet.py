@@ -1,4 +1,4 @@
-"""Fill in one column of an LMS's own sheet, and leave every other byte of it as it was."""
+"""Fill in one column of an LMS's own sheet. Every other cell that is kept stays byte for byte."""
 
 import re
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from cardlib.grading.matching import Person, match
 from cardlib.grading.roster import Student
 
 _EXCUSED = ("ex", "n/a", "excused", "exempt")
+_NO_MARK = ("", "-", "needs grading")
 _CANVAS_COLUMN = re.compile(r"(.*?) *\(\d+\)")
 _BLACKBOARD_COLUMN = re.compile(r"(.*?) *\[[^\]:]*: *([\d.,]+)[^\]]*\] *\| *\d+")
 
@@ -20,8 +21,18 @@ class _Form(NamedTuple):
     people: list[Person]
     # The columns that could take marks, each with its maximum.
     columns: dict[int, float | None]
+    # How many columns at the left say who a student is. None if every column must go back.
+    naming: int | None = None
     # Moodle skips a mark above the maximum, and says nothing.
     is_capped: bool = False
+
+
+class Filled(NamedTuple):
+    content: bytes
+    marks_written: int
+    # A line of the summary for each student.
+    replaced: list[str]
+    left_out: list[str]
 
 
 class Sheet:
@@ -41,29 +52,44 @@ class Sheet:
             raise ValueError(
                 f"{path}, line {short[0].number}, stops before the column {self.title!r}"
             )
-        open_rows = [row for row in range(len(form.lines)) if not self._is_excused(row)]
-        self.absent = [form.people[row].names[0] for row in open_rows if row not in self._rows]
-        self._rows = {row: self._rows[row] for row in open_rows if row in self._rows}
 
-    def filled(self, shares: Sequence[float | None]) -> tuple[bytes, int]:
-        """The sheet with each student's share of the maximum in it, and how many those are."""
-        text, count = self._table.text, 0
-        mark = self._decimal_mark()
-        for row in sorted(self._rows, reverse=True):
-            if (share := shares[self._rows[row]]) is None:
+    def filled(self, shares: Sequence[float | str]) -> Filled:
+        """Each student has a share of the maximum, or else a reason to be left out."""
+        written, replaced, left_out, mark = {}, [], [], self._decimal_mark()
+        for row, (line, person) in enumerate(zip(self._form.lines, self._form.people, strict=True)):
+            who, old = f"{person.names[0]} ({person.id})", line.text(self._column)
+            share = shares[self._rows[row]] if row in self._rows else "no file matches this row"
+            if old.casefold() in _EXCUSED:
+                share = "excused"
+            if isinstance(share, str):
+                left_out.append(f"{who}: {share}")
                 continue
-            field = (line := self._form.lines[row]).fields[self._column]
             value = f"{self.maximum * (min(share, 1) if self._form.is_capped else share):.2f}"
             value = value.replace(".", mark)
-            # A blank cell is quoted if its row's numbers are, as in a sheet that quotes everything.
-            models = [field] if field.end > field.start else [f for f in line.fields if f.text]
-            if mark == self._table.separator or all(text[each.start] == '"' for each in models):
-                value = f'"{value}"'
-            text, count = text[: field.start] + value + text[field.end :], count + 1
-        return text.encode("utf-8", "surrogateescape"), count
+            if old.casefold() not in _NO_MARK and number(old) != number(value):
+                replaced.append(f"{who}: {old} becomes {value}")
+            needs_quotes = mark == self._table.separator or self._is_quoted(line)
+            written[line.number] = f'"{value}"' if needs_quotes else value
+        return Filled(self._with(written), len(written), replaced, left_out)
 
-    def _is_excused(self, row: int) -> bool:
-        return self._form.lines[row].text(self._column).casefold() in _EXCUSED
+    def _is_quoted(self, line: Line) -> bool:
+        """A blank cell is quoted if its row's others are, as in a sheet that quotes everything."""
+        field = line.fields[self._column]
+        models = [field] if field.end > field.start else [each for each in line.fields if each.text]
+        return all(self._table.text[each.start] == '"' for each in models)
+
+    def _with(self, written: dict[int, str]) -> bytes:
+        """Without other assignments' columns: an import would undo their newer marks."""
+        text, pieces, done = self._table.text, [], 0
+        for line in self._table.lines:
+            cells = [text[field.start : field.end] for field in line.fields]
+            if line.number in written:
+                cells[self._column] = written[line.number]
+            if naming := self._form.naming:
+                cells = [cell for at, cell in enumerate(cells) if at < naming or at == self._column]
+            pieces += [text[done : line.fields[0].start], self._table.separator.join(cells)]
+            done = line.fields[-1].end
+        return "".join([*pieces, text[done:]]).encode("utf-8", "surrogateescape")
 
     def _decimal_mark(self) -> str:
         first = min(self._form.columns)
@@ -105,7 +131,8 @@ def _canvas(heading: Line, below: list[Line]) -> _Form | None:
     lines = [line for line in below if line.text(id_at)]
     points = next((line for line in below if line.text(0) and not line.text(id_at)), Line(0, []))
     people = [Person([_name(line, *range(id_at))], line.text(id_at)) for line in lines]
-    return _Form(lines, people, {at: _points(points.text(at)) for at in columns})
+    naming = heading.texts.index("Section") + 1 if "Section" in heading.texts else columns[0]
+    return _Form(lines, people, {at: _points(points.text(at)) for at in columns}, naming)
 
 
 def _blackboard(heading: Line, below: list[Line]) -> _Form | None:
@@ -117,7 +144,8 @@ def _blackboard(heading: Line, below: list[Line]) -> _Form | None:
         Person([_name(line, *reversed(range(id_at))), line.text(id_at)], line.text(id_at))
         for line in below
     ]
-    return _Form(below, people, columns)
+    numbered = [at for at, text in enumerate(heading.texts) if re.search(r"\| *\d+$", text)]
+    return _Form(below, people, columns, naming=numbered[0])
 
 
 def _moodle(heading: Line, below: list[Line]) -> _Form | None:

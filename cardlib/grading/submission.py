@@ -3,20 +3,19 @@
 import ast
 import json
 import re
+from collections.abc import Sequence
 from enum import Enum, auto
 from importlib.util import decode_source
 from typing import Any, NamedTuple
 
 from cardlib.grading.files import File
 from cardlib.harness.origin import is_blank, statements
+from cardlib.harness.paper import Paper
 from cardlib.harness.report import TOTAL
-from cardlib.harness.rubric import Rubric
 
 SCRIPT = "The script"
-_REFLECTION = re.compile(
-    r"^#+ *Reflection *$(.*?)(?=^#+ *(?:Part B|Hand in)|\Z)", re.I | re.M | re.S
-)
-_PROMPT = re.compile(r"This is .{0,20}(read, but not marked|marked by hand).*|YOUR ANSWER HERE")
+# What returning.py put at the top of a file. The student may hand that file in again.
+EARLIER_FEEDBACK = re.compile(r"\A# Feedback\n(\n<div>.*</div>\s*|#\n(#.*\n)*\n)")
 # A script's top-level statement, with its decorators and whatever is indented under it.
 _BLOCK = re.compile(r"(?:@.*\n)*.*\n(?:(?:[ \t#)\]}].*|(?:else|elif|except|finally)\b.*)?\n)*")
 _DEFINES = re.compile(r"^[ \t]*(?:def|class) +(\w+)|^(\w+) *=(?! *cardlib\.)", re.MULTILINE)
@@ -38,9 +37,7 @@ class Kind(Enum):
 
 class Submission(NamedTuple):
     cells: list[Cell]
-    reflection: str = ""
-    # The text cells.
-    prose: str = ""
+    text_cells: Sequence[str] = ()
     # The highest total that a check left in the notebook's outputs.
     saved_total: float = 0
 
@@ -52,30 +49,30 @@ class Submission(NamedTuple):
     def imports(self) -> set[str]:
         return set(re.findall(r"\w+", " ".join(map("".join, _IMPORTS.findall(self.source)))))
 
-    def kind(self, rubric: Rubric) -> Kind:
+    def kind(self, paper: Paper) -> Kind:
         written = {name for cell in self.cells for name in written_names(cell.source)}
-        answers = written & rubric.names if rubric.names else written
-        if rubric.is_lesson(self.source, answers):
+        answers = written & paper.rubric.names if paper.rubric.names else written
+        if paper.is_lesson(self.source, answers):
             return Kind.LESSON
         return Kind.STARTED if answers else Kind.NOT_STARTED
 
-    def answers(self, rubric: Rubric) -> str:
+    def answers(self, paper: Paper) -> str:
         """The code, without the statements that only show things, and with magics as comments."""
         cells = []
         for cell in self.cells:
             source = re.sub(r"(?m)^([%!])", r"# \1", re.sub(r"\r\n?", "\n", cell.source))
             lines = source.split("\n")
             for node in reversed(statements(source) or []):
-                if only_shows(node, rubric):
+                if only_shows(node, paper):
                     del lines[node.lineno - 1 : node.end_lineno]
             if statements(source := "\n".join(lines).strip("\n")) != []:
                 cells.append(source)
         return "\n\n\n".join(cells) + "\n"
 
 
-def only_shows(node: ast.stmt, rubric: Rubric) -> bool:
+def only_shows(node: ast.stmt, paper: Paper) -> bool:
     is_simple = isinstance(node, ast.Expr | ast.Assign)
-    return is_simple and bool(rubric.showing.search(ast.unparse(node)))
+    return is_simple and bool(paper.showing.search(ast.unparse(node)))
 
 
 def written_names(source: str) -> set[str]:
@@ -91,7 +88,7 @@ def read_submission(file: File) -> Submission:
         raise ValueError("it is empty")
     try:
         if file.path.suffix.lower() == ".py":
-            return Submission(_script_cells(decode_source(data)))
+            return Submission(_script_cells(EARLIER_FEEDBACK.sub("", decode_source(data))))
         notebook = json.loads(data)
     except (UnicodeDecodeError, SyntaxError):
         raise ValueError("it is not UTF-8 text") from None
@@ -109,8 +106,8 @@ def read_submission(file: File) -> Submission:
         for number, cell in enumerate(cells, start=1)
         if cell.get("cell_type") == "code"
     ]
-    prose = "\n\n".join(_text(c.get("source")) for c in cells if c.get("cell_type") != "code")
-    return Submission(code, _reflection(prose, cells), prose, _saved_total(cells))
+    texts = [_text(cell.get("source")) for cell in cells if cell.get("cell_type") != "code"]
+    return Submission(code, [EARLIER_FEEDBACK.sub("", text) for text in texts], _saved_total(cells))
 
 
 def _dictionaries(items: object) -> list[dict[str, Any]]:
@@ -119,13 +116,6 @@ def _dictionaries(items: object) -> list[dict[str, Any]]:
 
 def _text(lines: object) -> str:
     return "".join(map(str, lines)) if isinstance(lines, list | str) else ""
-
-
-def _reflection(prose: str, cells: list[dict[str, Any]]) -> str:
-    """What stands under the heading or, if the heading has gone, in the cell meant for it."""
-    written = _PROMPT.sub("", "".join(_REFLECTION.findall(prose)[:1])).strip()
-    meant = "\n\n".join(_text(c.get("source")) for c in cells if c.get("id") == "reflection")
-    return written or _PROMPT.sub("", meant).strip()
 
 
 def _saved_total(cells: list[dict[str, Any]]) -> float:

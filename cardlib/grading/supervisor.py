@@ -17,7 +17,7 @@ from cardlib.grading import job as limits
 from cardlib.grading.job import FINISHED, INTERRUPTED, Job, Outcome
 from cardlib.grading.submission import Submission
 from cardlib.harness.limits import TICK, Allowance
-from cardlib.harness.rubric import Rubric
+from cardlib.harness.paper import Paper
 
 # A fork of a server that has already imported IPython starts in milliseconds.
 # Windows has no fork, and macOS's system libraries do not survive one.
@@ -29,15 +29,16 @@ _FOR_CHILDREN = {"PYTHONSAFEPATH": "1", "PYTHONHASHSEED": "0"}
 class Supervisor:
     """Several threads may call run() at once. Setting `stop` ends them all."""
 
-    def __init__(self, rubric: Rubric) -> None:
+    def __init__(self, paper: Paper) -> None:
         self.stop = threading.Event()
         try:
-            self._rubric = cloudpickle.dumps(rubric)
+            self._paper = cloudpickle.dumps(paper)
         except Exception as error:
             raise ValueError(f"the rubric cannot be sent to another process: {error}") from None
         self._context: Any = multiprocessing.get_context(START_METHOD)
         if START_METHOD == "forkserver":
-            self._context.set_forkserver_preload(["cardlib.grading.child", "cloudpickle"])
+            modules = ["cardlib.grading.child", "cloudpickle", type(paper).__module__]
+            self._context.set_forkserver_preload(modules)
         # Starting one process also reaps the others, which races with another thread's join().
         self._lock = threading.Lock()
 
@@ -52,7 +53,7 @@ class Supervisor:
                 for name, content in modules.items():
                     with suppress(OSError):
                         Path(folder, name).write_bytes(content)
-                job = Job(submission, self._rubric, folder, skipped, seconds, meter.seconds)
+                job = Job(submission, self._paper, folder, skipped, seconds, meter.seconds)
                 with self._started(job, meter) as receiver:
                     ending, statement = self._listen(receiver, job, meter, graded)
             # The signal that ends the run may have reached the process first.

@@ -6,7 +6,7 @@ from functools import cache, partial
 from cardlib.grading.files import File
 from cardlib.grading.layouts import Upload
 from cardlib.grading.submission import Kind, read_submission
-from cardlib.harness.rubric import Rubric
+from cardlib.harness.paper import Paper
 
 _INCIDENTAL = re.compile(r"(helper|util|scratch|untitled|test|my_)[^_]*", re.IGNORECASE)
 
@@ -14,8 +14,8 @@ _INCIDENTAL = re.compile(r"(helper|util|scratch|untitled|test|my_)[^_]*", re.IGN
 class Survey:
     """What kind of file each one is. A file is read only when that is asked."""
 
-    def __init__(self, rubric: Rubric) -> None:
-        self._look = cache(partial(_kind_and_imports, rubric))
+    def __init__(self, paper: Paper) -> None:
+        self._look = cache(partial(_kind_and_imports, paper))
 
     def kind(self, upload: Upload) -> Kind:
         return self._look(upload.file)[0]
@@ -46,14 +46,14 @@ class Survey:
         return found
 
 
-def _kind_and_imports(rubric: Rubric, file: File) -> tuple[Kind, set[str]]:
+def _kind_and_imports(paper: Paper, file: File) -> tuple[Kind, set[str]]:
     if not file.is_code:
         return Kind.NOT_CODE, set()
     try:
         submission = read_submission(file)
     except ValueError:  # marking it will say why
         return Kind.UNREADABLE, set()
-    return submission.kind(rubric), submission.imports
+    return submission.kind(paper), submission.imports
 
 
 def module_name(upload: Upload) -> str:

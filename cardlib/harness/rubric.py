@@ -1,13 +1,12 @@
 """An assignment, as a value that can be handed to the checker, the grader and its processes."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from cardlib.harness.bench import Bench
 from cardlib.harness.findings import Fault
-from cardlib.harness.report import Report, tidy
+from cardlib.harness.report import tidy
 
 Judge = Callable[[Any], None]
 
@@ -49,13 +48,6 @@ class Rubric:
     parts: Mapping[str, Part]
     bench: Callable[..., Bench] = Bench
     by_hand: Mapping[str, float] = field(default_factory=dict)
-    # What follows is for the grader.
-    # Statements of the handed-out notebook that only show things, and so need not be run.
-    showing: re.Pattern[str] = re.compile(r"\bcheck\(globals\(\)|^report\.")
-    # From a file's source and the answers that it defines: is it one of the course's lessons?
-    is_lesson: Callable[[str, set[str]], bool] = field(default=lambda *_: False)
-    # From the source, the namespace and the report: the course's own reasons for a person to look.
-    doubts: Callable[[str, dict[str, Any], Report], Iterable[str]] = field(default=lambda *_: ())
 
     @property
     def marks(self) -> dict[str, float]:

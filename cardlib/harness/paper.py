@@ -1,0 +1,42 @@
+"""An assignment as it is handed out: its rubric, and what a grader must know of its text."""
+
+import re
+from typing import Any, NamedTuple
+
+from cardlib.harness.report import Report
+from cardlib.harness.rubric import Rubric
+
+# The columns that a gradebook has beside those of the parts.
+FIRST_COLUMNS = ("student", "student_id", "file", "status", "score", "max_score")
+NOTE_COLUMNS = ("note", "needs_a_look")
+
+
+class Mismatch(NamedTuple):
+    doubt: str = ""
+    # True if a mark by this rubric is known to be the wrong one for the file.
+    is_foreign: bool = False
+
+
+class Paper:
+    """A course overrides what it needs. Each `source` is the code of a handed-in file."""
+
+    # Statements that only show things, and so need not be run.
+    showing = re.compile(r"\bcheck\(globals\(\)|^report\.")
+
+    def __init__(self, rubric: Rubric) -> None:
+        self.rubric = rubric
+
+    def is_lesson(self, source: str, answers: set[str]) -> bool:
+        """`answers` are the rubric's names that the file defines."""
+        return False
+
+    def is_handed_out(self, text: str, source: str) -> bool:
+        """Whether this text cell is as the student was given it."""
+        return False
+
+    def mismatch(self, source: str) -> Mismatch:
+        return Mismatch()
+
+    def try_out(self, namespace: dict[str, Any], report: Report) -> tuple[str, str]:
+        """Run the whole program: what it printed, and any reason for a person to look."""
+        return "", ""
