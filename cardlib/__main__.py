@@ -15,7 +15,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from cardlib import CardClass, __version__, deal_hands, first_player, print_cards, sort_cards
+from cardlib import __version__
+from cardlib.hands import first_player, print_cards, seeded_hands, sort_cards
 
 # Windows pipes a command's output through a code page, which has none of these signs.
 _AS_ASCII = str.maketrans(dict(zip("♦♣♥♠“”…", [*'DCHS""', "..."], strict=True)))
@@ -87,9 +88,7 @@ def _parser() -> _Parser:
 
 def _deal(arguments: argparse.Namespace) -> int:
     seed = secrets.randbelow(1_000_000) if arguments.seed is None else arguments.seed
-    deck = CardClass()
-    deck.shuffle_card(seed)
-    hands = deal_hands(deck)
+    hands = seeded_hands(seed)
     print(f"Seed {seed}")
     for player, hand in enumerate(hands, start=1):
         print(f"\nPlayer {player}")

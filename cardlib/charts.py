@@ -1,12 +1,11 @@
-"""The shuffle heatmap and a bar chart, as HTML with inline styles."""
+"""The shuffle heatmap and a bar chart."""
 
 from bisect import bisect
 from html import escape
 from itertools import groupby
 from typing import Any
 
-from cardlib.fairness import Tally
-from cardlib.harness.markup import Picture
+from cardlib.markup import Picture, element
 
 __all__ = ["draw_bars"]
 
@@ -24,34 +23,23 @@ _LABELS = (
 )
 
 
-def draw_heatmap(tally: Tally) -> Picture:
-    """Where each card started against where it ended."""
-    size = len(tally.counts)
-    expected = tally.trials / size
-    rows = []
-    for counts in tally.counts:
-        shades = groupby(_COLOURS[bisect(_EDGES, count / expected)] for count in counts)
-        cells = "".join(
-            f'<i style="width:{6 * len(list(run))}px;background:{shade}"></i>'
-            for shade, run in shades
-        )
-        rows.append(f'<div style="display:flex;height:6px">{cells}</div>')
-    legend = "".join(
-        f'<div><i style="display:inline-block;width:22px;height:12px;border:1px solid #888;'
-        f'margin-right:6px;background:{colour}"></i>{label}</div>'
-        for colour, label in zip(_COLOURS[::-1], _LABELS[::-1], strict=True)
+def draw_heatmap(counts: list[list[int]]) -> Picture:
+    """`counts[before][after]` is how often a shuffle took a card from one slot to the other."""
+    expected, squares = sum(counts[0]) / len(counts), ""
+    for row in counts:
+        shades = groupby(_COLOURS[bisect(_EDGES, count / expected)] for count in row)
+        runs = [element("", width=f"{6 * len(list(run))}px", background=of) for of, run in shades]
+        squares += element("heat-row", "".join(runs))
+    legend = "<b>How often, compared with a fair shuffle</b><br>"
+    for colour, label in zip(_COLOURS[::-1], _LABELS[::-1], strict=True):
+        legend += element("swatch framed", background=colour) + f"{label}<br>"
+    legend += "<br>Scattered dots are chance.<br>A band, a line or a corner is bias."
+    axis = f"<span>0</span><b>{{}}</b><span>{len(counts) - 1}</span>"
+    side = element(
+        "axis upright right", axis.format("Slot<br>before"), height=f"{6 * len(counts)}px"
     )
-    spread = "display:flex;justify-content:space-between"
-    html = (
-        '<div style="display:flex;flex-wrap:wrap;gap:8px;font-size:13px;line-height:20px">'
-        f'<div style="{spread};flex-direction:column;height:{6 * size}px;text-align:right">'
-        f"<span>0</span><b>Slot<br>before</b><span>{size - 1}</span></div>"
-        f'<div><div style="border:1px solid #888">{"".join(rows)}</div><div style="{spread}">'
-        f"<span>0</span><b>Slot after the shuffle</b><span>{size - 1}</span></div></div>"
-        '<div style="margin-left:12px"><b>How often, compared with a fair shuffle</b>'
-        f"{legend}<br>Scattered dots are chance.<br>A band, a line or a corner is bias.</div></div>"
-    )
-    return Picture(html)
+    plot = element("framed", squares) + element("axis", axis.format("Slot after the shuffle"))
+    return Picture(f"{side}<div>{plot}</div>{element('apart', legend)}").inside("heatmap")
 
 
 def draw_bars(values: Any, title: str) -> Picture:
@@ -59,12 +47,10 @@ def draw_bars(values: Any, title: str) -> Picture:
     pairs = [(str(label), float(value)) for label, value in values.items()]
     longest = max((value for _, value in pairs), default=0) or 1
     width = max((len(label) for label, _ in pairs), default=0) * 8 + 8
-    bars = "".join(
-        '<div style="display:flex;align-items:center;gap:8px;line-height:22px">'
-        f'<span style="width:{width}px;text-align:right">{escape(label)}</span>'
-        f'<i style="width:{round(360 * value / longest)}px;height:14px;background:#3d86c6"></i>'
-        f"{value:g}</div>"
-        for label, value in pairs
-    )
+    bars = ""
+    for label, value in pairs:
+        name = element("right", escape(label), tag="span", width=f"{width}px")
+        bar = element("bar", tag="i", width=f"{round(360 * value / longest)}px")
+        bars += element("bar-row", f"{name}{bar}{value:g}")
     text = "\n".join([title, *(f"{label}: {value:g}" for label, value in pairs)])
     return Picture(f"<div><b>{escape(title)}</b>{bars}</div>", text)

@@ -44,3 +44,10 @@ def first_player(hands: Iterable[Iterable[CardType]]) -> int:
         if TWO_OF_CLUBS in hand:
             return player
     raise ValueError("none of these hands holds the 2 of Clubs")
+
+
+def seeded_hands(seed: int) -> list[list[CardType]]:
+    """The four hands that a seed names, as they are dealt."""
+    deck = CardClass()
+    deck.shuffle_card(seed)
+    return deal_hands(deck)

@@ -466,4 +466,8 @@ WRONG = {
     "play again": ("main", "so let Enter end it", "", [("def main():", "def main():\n    while input('Again?') != 'n': play()\ndef play():")]),
     "a filtered list is indexed": ("trick", "takes this trick", "its suit alone", [("cards.index", "followed.index")]),
 }
+
+# These cost more than their own part, and so must be listed for a person.
+COSTS_MORE = {
+}
 # fmt: on

@@ -5,7 +5,7 @@ from lab import CHROMIUM, jupyterlab, run_all, show_cell
 from playwright.sync_api import expect
 
 from cardlib import sort_cards
-from cardlib.steps import seeded_hands
+from cardlib.hands import seeded_hands
 
 pytestmark = pytest.mark.skipif(
     not CHROMIUM and "CI" not in os.environ, reason="Chromium is not installed"

@@ -188,5 +188,5 @@ def test_a_students_text_stays_text():
 def test_a_wrong_call_is_explained():
     with pytest.raises(TypeError, match=r"check\(globals\(\)\)"):
         check(globals)
-    with pytest.raises(ValueError, match="the parts are cards, deck"):
+    with pytest.raises(ValueError, match="The parts are cards, deck"):
         check({}, "sorting")

@@ -10,7 +10,8 @@ from kinds import PRINT, RIGHT, SORT, WRONG
 from programs import BLANK, PLAIN, edited, load
 
 from cardlib.checks import check
-from cardlib.grading import grade, job, supervisor
+from cardlib.grading import grade
+from cardlib.grading.run import supervisor
 
 CHECKS = [cell for cell in CELLS if cell["id"].startswith(("check", "hand_in"))]
 ANSWERS = [cell for cell in CELLS if cell not in CHECKS]
@@ -34,7 +35,7 @@ STRAYS = {
 
 
 def test_one_cells_accident_never_costs_the_rest(tmp_path, monkeypatch):
-    monkeypatch.setattr(job, "STATEMENT_SECONDS", 1)
+    monkeypatch.setattr(supervisor, "STATEMENT_SECONDS", 1)
     middle = [cell["id"] for cell in CELLS].index("answer_print")
     rows, _ = graded(
         tmp_path,
@@ -96,7 +97,7 @@ def test_nothing_is_installed_or_started(tmp_path):
 
 
 def test_a_file_without_a_mark_is_blank_and_says_why(tmp_path, monkeypatch):
-    monkeypatch.setattr(job, "SUBMISSION_SECONDS", 6)
+    monkeypatch.setattr(supervisor, "SUBMISSION_SECONDS", 6)
     expected = {
         "pdf.pdf": ("%PDF", "unreadable", "only pdf.pdf"),
         "empty.ipynb": ("", "unreadable", "empty"),

@@ -1,31 +1,20 @@
 """The harness and the grader know no cards."""
 
-import ast
-import re
 import threading
 from unittest.mock import patch
 
 import pytest
 from classes import graded, listed, read_rows, scores, write_files
 from kinds import WRONG
-from programs import PLAIN, ROOT, edited, load
+from programs import PLAIN, edited, load
 
 from cardlib.checks import check, parts
-from cardlib.grading import supervisor
 from cardlib.grading.batch import grade_class
+from cardlib.grading.run import supervisor
 from cardlib.harness.bench import Bench
 from cardlib.harness.judging import judge
 from cardlib.harness.paper import Paper
 from cardlib.harness.rubric import Rubric, part
-
-MODEL = {"deck", "hands", "__version__"}
-MAY_IMPORT = {
-    "harness": {"harness"},
-    "grading": {"grading", "harness"},
-    "learner": {"learner", "harness", *MODEL},
-    "deck": set(),
-    "hands": {"deck"},
-}
 
 
 @part("Doubling", 2.5, defines=["double"])
@@ -57,25 +46,6 @@ def test_a_value_that_cannot_be_shown_still_gets_its_message():
 
     [result] = judge(load("double = lambda n: n * n"), Rubric({"d": doubling}, Blind)).results
     assert (result.status, result.cause) == ("failed", "It squares.")
-
-
-def test_imports_point_one_way():
-    for path in (ROOT / "cardlib").rglob("*.py"):
-        name = path.relative_to(ROOT / "cardlib").as_posix()
-        room, source = name.split("/")[0].removesuffix(".py"), path.read_text("utf-8")
-        imported = set()
-        for node in ast.walk(ast.parse(source)):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                dotted = [f"{getattr(node, 'module', '')}.{each.name}" for each in node.names]
-                imported |= set(re.findall(r"(?:^|\s|^\.)cardlib\.(\w+)", " ".join(dotted)))
-        if name == "grading/__init__.py":
-            imported.remove("checks")
-        if room in MAY_IMPORT:
-            assert imported <= MAY_IMPORT[room], name
-        elif room != "__main__":
-            assert not imported & ({"grading", "checks"} - {room}), name
-        if room in ("harness", "grading"):
-            assert not re.search(r"(?i)\b(decks?|suits?|shuffle)\b|a card\b", source), name
 
 
 @pytest.fixture

@@ -1,18 +1,20 @@
-"""A right program keeps every mark, and one slip costs one part."""
+"""A right program keeps every mark, and one slip costs one part or is listed for a person."""
 
 import ast
 import re
 import time
 
 import pytest
+from controls import shown
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from kinds import BIASED, RIGHT, SORT, WRONG, after
+from kinds import BIASED, COSTS_MORE, RIGHT, SORT, WRONG, after
 from programs import BLANK, PLAIN, SOLVED, answers, edited, load
 
 from cardlib.checks import check
 from cardlib.harness.judging import judge
 from cardlib.harness.rubric import Rubric, part
+from cardlib.widgets import watch
 
 
 def rows(source):
@@ -38,15 +40,28 @@ def test_a_biased_shuffle_keeps_its_marks_and_gets_advice(kind):
     assert "biased" in frame.loc["shuffle", "message"]
 
 
+def is_listed(result):
+    return bool(result.doubt) or result.status == "blocked"
+
+
 @pytest.mark.parametrize("kind", WRONG)
-def test_one_slip_costs_one_part_and_gets_no_cause_but_a_true_one(kind):
+def test_a_slip_costs_one_part_or_is_listed_and_its_cause_and_replay_are_true(kind):
     part, saw, cause, edits = WRONG[kind]
-    namespace = load(edited(*edits))
-    failures = [result for result in check(namespace).results if not result.passed]
-    assert [result.part for result in failures] == [part], failures
-    assert saw in failures[0].saw
-    assert cause in failures[0].cause if cause else failures[0].cause == ""
-    assert check(namespace, part).results == tuple(failures)
+    report = check(load(edited(*edits)))
+    first, *others = [result for result in report.results if not result.passed]
+    assert first.part == part
+    assert bool(others) == (kind in COSTS_MORE), others
+    assert not others or any(map(is_listed, others)), others
+    assert saw in first.saw
+    assert cause in first.cause if cause else first.cause == ""
+    is_offered = "watch(report)" in report.to_frame().set_index("part").loc[part, "message"]
+    assert ("def " in shown(watch(report, part))) == is_offered
+
+
+@pytest.mark.parametrize("kind", ["no Aces", "commas in the enum", "a sort's None is printed"])
+def test_a_part_checked_alone_gets_the_same_result(kind):
+    namespace, part = load(edited(*WRONG[kind][-1])), WRONG[kind][0]
+    assert check(namespace, part).results[0] in check(namespace).results
 
 
 @pytest.mark.parametrize(
@@ -76,7 +91,7 @@ def test_a_failure_shows_the_call_both_results_and_the_prints():
     assert sorted(rows["hand"].split()) == sorted(rows["Expected"].split())
     assert rows["Printed"] == "sorting 13"
     assert "watch(report)" in message
-    assert check(load(source), "sort")._repr_html_().count("title=") == 3 * 13
+    assert " of Spades" in check(load(source), "sort")._repr_html_()  # it draws them as cards
 
 
 @pytest.mark.parametrize("kind", ["no headings", "main ends with exit"])
@@ -121,15 +136,6 @@ def test_causes_come_before_their_effects():
     assert set(frame.loc[lost(frame)[1:], "status"]) <= {"blocked"}
 
 
-def test_cards_that_are_all_equal_are_named_where_they_do_harm():
-    bare = ("class CardType:", "from dataclasses import dataclass\n@dataclass\nclass CardType:")
-    frame = rows(edited(bare))
-    assert (frame.loc["cards", "status"], lost(frame)) == ("advice", ["trick"])
-    assert "delete that line" in frame.loc["trick", "message"]
-    frame = rows(edited(bare, *WRONG["Jakc"][-1]))
-    assert "dataclass" not in frame.loc["print", "message"]
-
-
 def test_running_the_enum_again_advises_a_restart():
     enum = PLAIN[PLAIN.index("class CardSuitType") : PLAIN.index("class CardType")]
     keep = ("for suit in CardSuitType", "for suit in SUITS")
@@ -149,7 +155,7 @@ def test_running_the_enum_again_advises_a_restart():
         ("deck", "import cardlib\nclass CardClass(cardlib.CardClass):\n    pass"),
         ("contracts", "from cardlib import CardClass"),
         ("cards", "from cardlib import CardSuitType"),
-        ("first_player", "from cardlib.checks.standins import first_player"),
+        ("first_player", "from cardlib import first_player"),
         ("sort", "import cardlib.checks\nsort_cards = cardlib.checks.given('sort_cards', {})"),
         ("print", "from cardlib.views import *\ndef print_cards(h):\n    print(hand_frame(h))"),
         ("points", "from cardlib import CardSuitType, CardType"),

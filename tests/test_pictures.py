@@ -6,6 +6,7 @@ import random
 import ipywidgets
 import pandas as pd
 import pytest
+from controls import control, html, shown, slider
 from hypothesis import given
 from hypothesis import strategies as st
 from kinds import BIASED, RIGHT, WRONG, shuffle
@@ -13,16 +14,11 @@ from programs import BLANK, PLAIN, answers, edited, load
 
 from cardlib import CardClass, sort_cards
 from cardlib.charts import draw_bars
+from cardlib.deck import FRESH_ORDER
 from cardlib.drawing import draw_cards, draw_table, short_name
-from cardlib.steps import seeded_hands
+from cardlib.hands import seeded_hands
 from cardlib.views import deal_frame, hand_frame
 from cardlib.widgets import dealer, shuffle_tester, stepper
-
-
-def shown(widget):
-    bundle = widget._repr_mimebundle_()
-    assert bundle["text/html"].endswith(widget._canvas.value)
-    return bundle["text/plain"]
 
 
 def test_frames_show_names_and_sort_in_game_order():
@@ -60,9 +56,9 @@ def test_a_wrong_argument_is_explained(call, words):
 
 
 def test_the_table_uses_nothing_that_an_untrusted_notebook_drops():
-    html = draw_table(seeded_hands(7)).html
-    assert html.count("title=") == 52
-    assert not any(word in html for word in ("<style", "<svg", "transform", "var(--"))
+    table = draw_table(seeded_hands(7)).html
+    assert all(f"{card}: {card.points} points" in table for card in FRESH_ORDER)
+    assert not any(word in table for word in ("<style", "<svg", "transform", "var(--"))
 
 
 def test_a_label_stays_text():
@@ -76,7 +72,7 @@ def test_the_dealers_controls():
     seed.value = 42
     assert table.hands == [sort_cards(hand) for hand in seeded_hands(42)]
     assert "Player 3 has the 2 of Clubs" in shown(table)
-    assert table._canvas.value.count("<table") == 4
+    assert html(table).count("<table") == 4
     following.click()
     order.value = "As dealt"
     assert table.hands == seeded_hands(43)
@@ -108,8 +104,8 @@ def test_each_steppers_last_frame_is_the_librarys_result(seed):
         ("sort", 12, [sort_cards(hands[0])]),
     ):
         widget = stepper(process, seed)
-        assert widget._slider.max == steps
-        widget._slider.value = steps
+        assert slider(widget).max == steps
+        slider(widget).value = steps
         assert all(" ".join(map(short_name, cards)) in shown(widget) for cards in results)
 
 
@@ -117,9 +113,9 @@ def test_each_steppers_last_frame_is_the_librarys_result(seed):
     "kind", ["as it is", "named tuple", "the handout's spellings", "NumPy", "a deal that waits"]
 )
 def test_the_dealer_and_frames_work_on_a_students_classes(kind):
-    table = dealer(deck_class=load(edited(*RIGHT[kind]))["CardClass"])
+    table = dealer(deck_class=(deck_class := load(edited(*RIGHT[kind]))["CardClass"]))
     assert "has the 2 of Clubs" in shown(table)
-    assert shown(table) == shown(dealer(deck_class=table._deck_class))
+    assert shown(table) == shown(dealer(deck_class=deck_class))
     assert deal_frame(table.hands)["points"].sum() == 90
 
 
@@ -137,8 +133,7 @@ def test_the_dealer_uses_the_students_own_routines(kind, words):
 
 
 def test_the_deal_stepper_counts_as_its_slider_does():
-    (widget := stepper("deal"))._slider.value = 52
-    assert shown(widget).startswith("Card 52.")
+    assert shown(stepper("deal"), 52).startswith("Card 52.")
 
 
 def test_the_dealer_shows_the_students_own_points():
@@ -187,7 +182,7 @@ def test_the_tester_tells_fair_from_biased():
     tester = shuffle_tester({"fair": load(PLAIN)["CardClass"], "any": biased, "cut": cut})
     assert shown(tester).startswith("No bias found in “fair”")
     for choice, words in (("any", "some slots too often"), ("cut", "neighbours")):
-        tester._choice.value = choice
+        control(tester, "Shuffle").value = choice
         assert words in shown(tester)
 
 
@@ -203,10 +198,10 @@ def test_a_biased_shuffle_is_never_cleared_and_no_verdict_lingers():
     swaps = load(edited(*BIASED["swaps with any card"]))["CardClass"]
     tester = shuffle_tester({"value": by_value, "never": never_stay, "any": swaps})
     assert shown(tester).startswith("“value” is biased")
-    tester._trials.value, painted = 500, []
-    tester._canvas.observe(lambda change: painted.append(change.new), "value")
-    tester._choice.value = "never"
+    control(tester, "Times").value, painted = 500, []
+    tester.children[-1].observe(lambda change: painted.append(change.new), "value")
+    control(tester, "Shuffle").value = "never"
     assert "Running “never”" in painted[0] and "biased" not in painted[0]
     assert shown(tester).startswith("“never” is biased: over 500 shuffles, 0.00 cards stay")
-    tester._choice.value = "any"
+    control(tester, "Shuffle").value = "any"
     assert "too few to tell" in shown(tester)

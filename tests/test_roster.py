@@ -9,9 +9,9 @@ from programs import BLANK, PLAIN, ROOT
 
 from cardlib.checks.course import Course
 from cardlib.checks.paper import CardPaper
-from cardlib.grading import files
-from cardlib.grading.roster import find_students
-from cardlib.grading.survey import Survey
+from cardlib.grading.download import files
+from cardlib.grading.download.roster import find_students
+from cardlib.grading.download.survey import Survey
 
 # A file's content is the first of these whose key is in its name, or else a started assignment.
 CONTENTS = {

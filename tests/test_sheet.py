@@ -9,10 +9,10 @@ import pytest
 from classes import graded, write_files
 from programs import PLAIN
 
-from cardlib.grading.files import File
-from cardlib.grading.layouts import Upload
-from cardlib.grading.roster import Student
-from cardlib.grading.sheet import Sheet
+from cardlib.grading.download.files import File
+from cardlib.grading.download.layouts import Upload
+from cardlib.grading.download.roster import Student
+from cardlib.grading.going_back.sheet import Sheet
 
 # "@" is where the first student's mark goes. The second is absent, and the third excused.
 CANVAS = """\

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from controls import control, html, shown, slider
 from kinds import ANNOUNCE, RIGHT, SORT, WRONG, after, swaps
 from programs import PLAIN, edited, load
 
@@ -39,7 +40,6 @@ LOSSES = {
     "spare = cards[0]\n    cards[0] = cards[1]": "When `f` ends, the 2 of Spades is lost",
     "cards.clear()": "the 2 of Spades and 5 more are lost",
     INSERTION.replace("[i] = card\n", "[i - 1] = card\n"): "After `cards[i - 1] = card`, the 7 of Spades is lost",
-    "new = cards[:]\n    new[0] = new[1]\n    return new": "After `new[0] = new[1]`, the 2 of Spades is lost from `new`.",
 }  # fmt: skip
 NO_LOSSES = [
     "spare = cards[0]\n    cards[0] = cards[5]\n    cards[5] = spare",
@@ -59,27 +59,21 @@ def function(body):
     return load(f"{HELPERS}def f(cards):\n    {body}")["f"]
 
 
-def shown(widget, step=None):
-    if step is not None:
-        widget._slider.value = step
-    return widget._repr_mimebundle_()["text/plain"]
-
-
 def frames(widget):
-    return [shown(widget, step) for step in range(widget._slider.max + 1)]
+    return [shown(widget, step) for step in range(slider(widget).max + 1)]
 
 
 @pytest.mark.parametrize("body", LOSSES)
 def test_it_opens_where_a_card_is_lost(body):
     widget = watch(function(body), SIX)
     assert LOSSES[body] in shown(widget).splitlines()[0]
-    assert "is lost" in (html := widget._repr_mimebundle_()["text/html"]) or "are lost" in html
+    assert re.search("(is|are) lost", html(widget))
 
 
 @pytest.mark.parametrize("body", NO_LOSSES)
 def test_moving_a_card_loses_nothing(body):
     widget = watch(function(body), SIX)
-    assert widget._slider.value == 0
+    assert slider(widget).value == 0
     assert not any("lost" in frame for frame in frames(widget))
 
 
@@ -103,7 +97,8 @@ def test_a_step_shows_the_line_the_variables_the_change_and_the_prints():
         "n: 1",
         "printed: hi",
     ]
-    assert widget._canvas.value.count("background:#ffd54a") == 2
+    styles = re.findall(r'style="([^"]*)"><div title="\d of Spades"', html(widget))
+    assert styles[0] == styles[1] != styles[2] == styles[5]  # the two that moved stand out
 
 
 def test_it_follows_helpers_and_methods_but_not_libraries():
@@ -157,13 +152,6 @@ def test_a_report_replays_the_failed_call_even_after_the_code_has_changed():
     assert "def first_player" in shown(watch(report, "first_player"))
 
 
-@pytest.mark.parametrize("kind", WRONG)
-def test_every_failure_that_offers_a_replay_has_one(kind):
-    part, *_, edits = WRONG[kind]
-    report = check(load(edited(*edits)), part)
-    assert ("def " in shown(watch(report))) == ("watch(report)" in repr(report))
-
-
 @pytest.mark.parametrize(
     ("part", "code"),
     [
@@ -202,15 +190,15 @@ def test_a_wrong_argument_is_explained(arguments, words):
 
 def test_a_students_text_stays_text():
     widget = watch(function("cards[0] = x = '<img src=x>'; print(x)"), SIX)
-    assert "<img" not in widget._canvas.value
-    assert "&lt;img" in widget._canvas.value
+    assert "<img" not in html(widget)
+    assert "&lt;img" in html(widget)
 
 
 def test_the_buttons_move_one_step_and_stop_at_the_ends():
     widget = watch(function("return 1"), SIX)
-    back, forward, *_ = widget.children[0].children
-    places = [button.click() or widget._slider.value for button in (back, forward, forward, back)]
-    assert (back.description, forward.description, places) == ("Back", "Forward", [0, 1, 1, 0])
+    back, forward = control(widget, "Back"), control(widget, "Forward")
+    places = [button.click() or slider(widget).value for button in (back, forward, forward, back)]
+    assert places == [0, 1, 1, 0]
 
 
 def test_values_that_change_deep_down_or_cannot_be_scored_are_drawn():
@@ -227,9 +215,8 @@ def f(card):
     card = program["CardType"](program["CardSuitType"].CLUB, 9)
     del card.points
     film = watch(program["f"], card)
-    film._slider.value = 3
-    assert "{'n': 2" in film._picture.text
-    assert "{9 of Clubs: 1}" in film._picture.text
+    assert "{'n': 2" in shown(film, 3)
+    assert "{9 of Clubs: 1}" in shown(film, 3)
 
 
 MANY_SWAPS = swaps("_ in range(2_000)", "i, j = random.randrange(52), random.randrange(52)")

@@ -5,11 +5,11 @@ from typing import Any
 from cardlib.checks.course import Course, not_installed
 from cardlib.checks.hand_in import warning
 from cardlib.checks.lesson import Lesson, check_exercise
+from cardlib.checks.rules import COURSE_VARIABLE
 from cardlib.checks.standins import given
-from cardlib.harness.calls import describe
+from cardlib.harness import Report
 from cardlib.harness.judging import judge
-from cardlib.harness.report import Report
-from cardlib.rules import COURSE_VARIABLE
+from cardlib.markup.words import describe
 
 __all__ = ["Lesson", "Report", "check", "check_exercise", "given"]
 

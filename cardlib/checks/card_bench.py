@@ -1,21 +1,39 @@
-"""The bench for this course: it knows the house rules, and supplies the student's own cards."""
+"""The bench for this course: it knows the house rules, and drives the student's cards and deck."""
 
 import inspect
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from copy import deepcopy
 from functools import cached_property, wraps
 from typing import Any
 
+from cardlib.checks.rules import HANDOUT, Rules
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
-from cardlib.harness.bench import Bench, Case
-from cardlib.harness.findings import Fault
-from cardlib.harness.markup import Picture
-from cardlib.harness.origin import is_from_the_kit, names_used
-from cardlib.learner.any_card import build_card, faces_if_cards, suit_members
-from cardlib.learner.any_deck import in_blocks, in_turn, new_deck, spellings, stored, use
-from cardlib.rules import HANDOUT, Rules
-from cardlib.values import show
+from cardlib.harness import Bench, Call, Case, Fault
+from cardlib.harness.origin import has_no_constructor, is_from_the_kit, names_used
+from cardlib.harness.swaps import Swaps
+from cardlib.learner.any_card import SUITS, VALUE_NAME
+from cardlib.learner.any_deck import (
+    list_name,
+    no_method,
+    spellings,
+    stored,
+    stored_faces,
+    written_name,
+)
+from cardlib.learner.any_hand import (
+    checked_faces,
+    difference,
+    faces_if_cards,
+    in_blocks,
+    in_turn,
+    is_whole,
+)
+from cardlib.markup import Picture
+from cardlib.replay.values import Freezer, draw_value
+
+CHANGED_THE_CARDS = "`shuffle_card` changed which cards are in the deck."
 
 
 class CardBench(Bench):
@@ -26,7 +44,8 @@ class CardBench(Bench):
         self.rules = rules
 
     def show(self, value: object) -> Picture:
-        return show(value, self.rules.points)
+        frozen = Freezer(self.rules.points).freeze(value)
+        return draw_value(frozen, before=frozen)
 
     def remark(self) -> str:
         things = self.guard.snapshot.things.values()
@@ -34,30 +53,49 @@ class CardBench(Bench):
         for name in ("CardSuitType", "CardType"):
             current = self.lookup(name)
             is_stale = any(kind.__name__ == name and kind is not current for kind in kinds)
-            if is_stale and not any(current is each for each in self._stand_ins):
+            if is_stale and name not in self.substituted:
                 return (
                     f"Some of your code still holds objects from an earlier run of `{name}`, and "
                     "those never equal new ones. Choose Kernel > Restart Kernel and Run All Cells."
                 )
         return ""
 
-    def use(self, deck: object, method: str) -> Any:
-        return use(self.guard, deck, method)
-
     def new_deck(self) -> Any:
         """CardClass(). If __init__ calls shuffle_card, a slip there is left to that part."""
         deck_class = self.find("CardClass")
         for name in spellings("shuffle_card"):
             if name in names_used(deck_class.__init__) and hasattr(deck_class, name):
-                shuffle = inspect.getattr_static(deck_class, name)
-                setattr(deck_class, name, lambda *_, **__: None)
-                try:
-                    with suppress(Fault):
-                        if stored(deck := new_deck(self.guard, deck_class)):
-                            return deck
-                finally:
-                    setattr(deck_class, name, shuffle)
-        return new_deck(self.guard, deck_class)
+                with Swaps() as swaps, suppress(Fault):
+                    swaps.put(deck_class, name, lambda *_, **__: None)
+                    if stored(deck := self.call(deck_class.__name__, deck_class)):
+                        return deck
+        deck = self.call(deck_class.__name__, deck_class)
+        if has_no_constructor(deck_class) and list_name(deck) is None:
+            raise no_method(deck_class, "__init__")
+        return deck
+
+    def use(self, deck: object, method: str, **keywords: object) -> Any:
+        spelling = written_name(type(deck), method)
+        if isinstance(getattr(type(deck), spelling), property):
+            return self.call(spelling, lambda: getattr(deck, spelling))
+        return self.call(spelling, getattr(deck, spelling), **keywords)
+
+    def deal_all(self, deck: object, size: int = DECK_SIZE) -> list[Any]:
+        deal = getattr(deck, spelling := written_name(type(deck), "deal_card"))
+        return list(self.call(spelling, lambda: [deal() for _ in range(size)]))
+
+    def shuffle(self, deck: object, **keywords: object) -> Call:
+        """Call shuffle_card. If the deck then has other cards than before, that is the fault."""
+        was_whole = is_whole(stored_faces(deck))
+        self.use(deck, "shuffle_card", **keywords)
+        call = self.guard.latest
+        if was_whole and not is_whole(stored_faces(deck)):
+            with suppress(Fault):  # it may have moved them to a list of another kind
+                if is_whole(faces_if_cards(self.deal_all(self.call("copy", deepcopy, deck)))):
+                    return call
+            cards = checked_faces(stored(deck), "After `shuffle_card`, the deck holds", call)
+            raise Fault(f"{CHANGED_THE_CARDS} {difference(cards)}", call=call)
+        return call
 
     def deck_cards(self) -> dict[CardType, Any]:
         """As many of the cards as the student's own deck can supply."""
@@ -80,8 +118,8 @@ class CardBench(Bench):
 
         `then` reads the points of each, in the same call.
         """
-        suits = suit_members(self.lookup("CardSuitType"))
-        build, cases = build_card(self.lookup("CardType")), {}
+        suits = {SUITS[member.name.upper()]: member for member in self.lookup("CardSuitType")}
+        build, cases = _card_builder(self.lookup("CardType")), {}
         make = (lambda *fields: then(build(*fields))) if then else build
         for face in FRESH_ORDER:
             suit, points = suits[face.suit], self.rules.points[face] if scored else 0
@@ -120,3 +158,21 @@ class CardBench(Bench):
         for spelling, method in methods.items():
             if not names_used(method) & methods.keys() - {spelling}:
                 setattr(owner, spelling, watched(method))
+
+
+def _card_builder(card_class: type) -> Callable[[object, int, int], Any]:
+    """A function from suit, value and points to a card, whatever the constructor asks for."""
+    parameters = list(inspect.signature(card_class).parameters.values())
+
+    def build(suit: object, value: int, points: int) -> Any:
+        if not parameters:
+            card = card_class()
+            vars(card).update(suit=suit, value=value, points=points)
+            return card
+        arguments = [value, suit] if VALUE_NAME.search(parameters[0].name) else [suit, value]
+        arguments += [points for extra in parameters[2:3] if extra.default is extra.empty]
+        if parameters[0].kind is inspect.Parameter.KEYWORD_ONLY:
+            return card_class(**{p.name: a for p, a in zip(parameters, arguments, strict=False)})
+        return card_class(*arguments)
+
+    return build

@@ -10,13 +10,13 @@ from typing import Any
 from cardlib import __version__
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.parts import PARTS
+from cardlib.checks.rules import COURSE_VARIABLE, Rules, checked_table
 from cardlib.checks.wording import phrases
+from cardlib.harness import Part, Rubric
 from cardlib.harness.paper import FIRST_COLUMNS, NOTE_COLUMNS
-from cardlib.harness.rubric import Part, Rubric
 from cardlib.learner.any_deck import spellings
-from cardlib.rules import COURSE_VARIABLE, Rules, checked_table
 
-LARGEST_FILE = 100_000
+LARGEST_COURSE_FILE = 100_000
 MOST_MARKS = 10_000
 _CHECK_CELL = re.compile(r"""^report = cardlib\.checks\.check\(globals\(\), ["'](\w+)""", re.M)
 
@@ -55,8 +55,8 @@ class Course:
             return cls({})
         if not (path := Path(path)).is_file():
             raise ValueError(f"there is no course file called {path}")
-        if path.stat().st_size > LARGEST_FILE:
-            raise ValueError(f"{path} is over the limit of {LARGEST_FILE // 1000} kB")
+        if path.stat().st_size > LARGEST_COURSE_FILE:
+            raise ValueError(f"{path} is over the limit of {LARGEST_COURSE_FILE // 1000} kB")
         try:
             return cls(tomllib.loads(path.read_text("utf-8-sig")), path)
         except UnicodeDecodeError:

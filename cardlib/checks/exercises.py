@@ -2,24 +2,24 @@
 
 import ast
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise, permutations
 from typing import Any
 
 from cardlib.checks.card_bench import CardBench
+from cardlib.checks.our_deck import DROPS, SAME_SIZE, our_deck
 from cardlib.checks.step1_cards import judge_suits
 from cardlib.checks.step2_contracts import missing_from, read_notes
 from cardlib.checks.step8_test_deck import judge_a_test
 from cardlib.deck import FRESH_ORDER, VALUES, CardSuitType, CardType
-from cardlib.harness.bench import WrongRules
-from cardlib.harness.calls import describe
-from cardlib.harness.findings import Blocked, Crash, Fault, NotStarted
+from cardlib.hands import seeded_hands
+from cardlib.harness import Blocked, Crash, Fault, NotStarted, WrongRules, by_name, part
 from cardlib.harness.origin import has_node
-from cardlib.harness.rubric import by_name, part
-from cardlib.learner.any_card import difference, fields_of, identify, identify_all
-from cardlib.learner.any_deck import METHODS, deal_all, in_blocks, written_name
-from cardlib.steps import seeded_hands
+from cardlib.learner.any_card import face_of, fields_of
+from cardlib.learner.any_deck import METHODS, written_name
+from cardlib.learner.any_hand import checked_faces, difference, in_blocks
+from cardlib.markup.words import describe
 from cardlib.views import deal_frame
 
 FIVE = list(FRESH_ORDER[:5])
@@ -77,7 +77,7 @@ def make_cards(bench: CardBench) -> None:
     for _, cards, call in (first, second):
         if not isinstance(cards, list):
             raise Fault(f"`make_cards` returned {describe(cards)}, not a list.", call=call)
-        found = identify_all(cards, "The list holds", call)
+        found = checked_faces(cards, "The list holds", call)
         if found != list(FRESH_ORDER):
             detail = difference(found) or "They are in the wrong order."
             raise Fault(f"The list holds {len(found)} cards. {detail}", call=call)
@@ -91,17 +91,22 @@ def contract(bench: CardBench) -> None:
     empty deck it raises `IndexError`, and the count stays at 0.
     """
     expect_a_contract(bench.find("CardClass"))
-    deal_all(bench.guard, deck := bench.new_deck())
-    try:
-        bench.use(deck, "deal_card")
-    except Crash as crash:
-        if not isinstance(crash.__cause__, IndexError):
-            raise
-    else:
+    bench.deal_all(deck := bench.new_deck())
+    if not raises_index_error(bench, deck, "deal_card"):
         raise bench.fault("We dealt a 53rd card, and `deal_card` did not raise `IndexError`.")
     refusal = bench.guard.latest
     if (size := bench.use(deck, "get_size")) != 0:
         raise Fault(f"After the `IndexError`, `get_size` gave {describe(size)}.", call=refusal)
+
+
+def raises_index_error(bench: CardBench, deck: object, method: str) -> bool:
+    try:
+        bench.use(deck, method)
+    except Crash as crash:
+        if not isinstance(crash.__cause__, IndexError):
+            raise
+        return True
+    return False
 
 
 def expect_a_contract(owner: type) -> None:
@@ -123,38 +128,11 @@ def test_dealing(bench: CardBench) -> None:
 def judge_a_dealing_test(bench: CardBench, name: str) -> None:
     if not has_node(bench.find(name), lambda node: isinstance(node, ast.Assert)):
         raise NotStarted(f"`{name}` has no `assert` yet.")
-    every_card = own_cards(bench)
-
-    def deck_class(step: int = 1, pick: Callable[..., Any] = lambda cards, top: cards[top]) -> type:
-        class OurDeck:
-            def __init__(self, cards: Sequence[object] = every_card) -> None:
-                self.__cards, self.__count = list(cards), len(cards)
-
-            def get_size(self) -> int:
-                return self.__count
-
-            def is_empty(self) -> bool:
-                return self.__count <= 0
-
-            def deal_card(self) -> object:
-                if self.is_empty() and step == 1:  # otherwise, let the test reach its asserts
-                    raise IndexError("the deck is empty")
-                card = pick(self.__cards, (self.__count - 1) % len(self.__cards))
-                self.__count -= step
-                return card
-
-            def __repr__(self) -> str:
-                return f"<one of our decks, whose get_size() is {self.__count}>"
-
-        return OurDeck
-
-    faulty = {
-        "does not lower its count": deck_class(step=0),
-        "lowers its count by 2": deck_class(step=2),
-        "returns the bottom card": deck_class(pick=lambda cards, _: cards[0]),
-        "returns the card under the top one": deck_class(pick=lambda cards, top: cards[top - 1]),
-    }
-    judge_a_test(bench, name, [deck_class()], faulty)
+    cards = own_cards(bench)
+    faulty = {flaw: our_deck(cards, flaw) for flaw in (SAME_SIZE, DROPS)}
+    faulty["returns the bottom card"] = our_deck(cards, top=0)
+    faulty["returns the card under the top one"] = our_deck(cards, top=-2)
+    judge_a_test(bench, name, [our_deck(cards)], faulty)
 
 
 @part()
@@ -182,8 +160,12 @@ def private(bench: CardBench) -> None:
         raise NotStarted("The attributes of `CardClass` are not private yet.")
     for method in METHODS:
         bench.use(deck, method)
-        if public := [name for name in fields_of(deck) if not name.startswith("_")]:
-            raise Fault(f"After `{method}`, the deck has an attribute called `{public[0]}`.")
+    expect_private(deck)
+
+
+def expect_private(deck: object) -> None:
+    if public := [name for name in fields_of(deck) if not name.startswith("_")]:
+        raise Fault(f"Its methods use an attribute called `{public[0]}`, which is not private.")
 
 
 @part()
@@ -272,7 +254,7 @@ def pattern(bench: CardBench) -> None:
     """`pattern(hand)` returns a list of four numbers: the sizes of its suits, largest first."""
 
     def sizes(hand: list[Any]) -> list[int]:
-        found = Counter(identify(card).suit for card in hand)
+        found = Counter(face_of(card).suit for card in hand)
         return [found[suit] for suit in CardSuitType]
 
     def right(hand: list[Any]) -> list[int]:
@@ -284,7 +266,7 @@ def pattern(bench: CardBench) -> None:
         "It leaves out a suit with no cards.": lambda hand: [n for n in right(hand) if n],
     }
     bench.find("pattern")
-    own = {identify(card): card for card in own_cards(bench)}
+    own = {face_of(card): card for card in own_cards(bench)}
     hands = [*seeded_hands(7), *in_blocks(list(FRESH_ORDER)), FRESH_ORDER[5:18]]
     bench.compare("pattern", [[[own[card] for card in hand]] for hand in hands], right, wrong)
 
@@ -296,7 +278,7 @@ def own_cards(bench: CardBench) -> list[Any]:
     cards: list[Any] = bench.call(
         "CardType", lambda: [own_class(suit, value) for suit in own_suits for value in VALUES]
     )
-    if missing := difference(identify_all(cards, "`CardType` made")):
+    if missing := difference(checked_faces(cards, "`CardType` made")):
         raise Blocked(f"This waits until your suits and cards make a whole deck. {missing}")
     return cards
 

@@ -6,7 +6,7 @@ from types import FunctionType
 from typing import Any
 
 from cardlib.checks.course import missing_parts
-from cardlib.harness.origin import is_learner_module
+from cardlib.harness.origin import cells_run, is_learner_module
 
 _SIGNS = {
     r"\b(input|getpass)\(": "Your code asks for typing, and grading can only press Enter.",
@@ -17,7 +17,7 @@ _SIGNS = {
 
 def warning(namespace: dict[str, Any]) -> str:
     """Empty if nothing that IPython has run suggests a difference."""
-    if not isinstance(history := namespace.get("_ih"), list):
+    if not (history := cells_run(namespace)):
         return ""
     source = re.sub(r"(?m)^\s*#.*|.*cardlib_notebooks.*", "", "\n".join(history))
     reasons = [reason for sign, reason in _SIGNS.items() if re.search(sign, source)]

@@ -10,9 +10,9 @@ from typing import Any
 from cardlib import __version__
 from cardlib.checks.course import Course
 from cardlib.checks.parts import PARTS
+from cardlib.checks.rules import COURSE_VARIABLE, Rules
 from cardlib.checks.wording import passages
-from cardlib.harness.report import tidy
-from cardlib.rules import COURSE_VARIABLE, Rules
+from cardlib.harness import tidy
 
 ASSIGNMENT = "assignment.ipynb"
 COURSE_COPY = "cardlib-course.json"
@@ -24,7 +24,7 @@ _PASSAGE = re.compile(r"(<!--(\w+)-->(\n?)).*?(\n?<!--/-->)", re.DOTALL)
 # main() calls these, so a course that drops one supplies it.
 _ROUTINES = ("deal_hands", "sort", "print", "first_player")
 
-Cell = dict[str, Any]
+CellData = dict[str, Any]
 
 
 def hand_out(folder: Path, course: Course | None) -> tuple[list[str], list[str]]:
@@ -90,7 +90,7 @@ def _students_notebooks(course: Course) -> dict[str, str]:
     return notebooks
 
 
-def fill_in(cells: list[Cell], course: Course, keep_comments: bool) -> None:
+def fill_in(cells: list[CellData], course: Course, keep_comments: bool) -> None:
     """Write the course's marks and rules into the assignment's cells."""
     checks = list(filter(None, map(_part_checked, cells)))
     texts = passages(course.rules) | _course_passages(course, checks)
@@ -106,13 +106,13 @@ def fill_in(cells: list[Cell], course: Course, keep_comments: bool) -> None:
             cell["source"] = re.sub(r'(?<=globals\(\), ")\w+', part, cell["source"])
 
 
-def _adapted(cells: list[Cell], course: Course) -> list[Cell]:
+def _adapted(cells: list[CellData], course: Course) -> list[CellData]:
     # A cell is tagged with the parts that it is there for.
     kept = {name for name, marks in course.marks.items() if marks}
     supplied = [name for name in _ROUTINES if name not in kept and "main" in kept]
     needed = set(course.rubric.in_order(kept)) - set(_ROUTINES)
 
-    def stays(cell: Cell) -> bool:
+    def stays(cell: CellData) -> bool:
         if part := _part_checked(cell):
             return part in kept
         tags = [tag[len("for-") :] for tag in cell["metadata"].get("tags", []) if tag[:4] == "for-"]
@@ -160,7 +160,7 @@ def _course_passages(course: Course, checks: list[str]) -> dict[str, str]:
     return {"heading": heading, "marks": marks, "reflection": reflection}
 
 
-def _prepare_to_be_done(cells: list[Cell]) -> None:
+def _prepare_to_be_done(cells: list[CellData]) -> None:
     """Hide what the student is to predict, and let nbval fail a lesson that is not finished."""
     for cell in cells:
         if cell.get("id") == "finish":  # our own copy, being undone, is expected to raise here
@@ -170,11 +170,11 @@ def _prepare_to_be_done(cells: list[Cell]) -> None:
             answer.update(outputs=[], execution_count=None)
 
 
-def _grade_id(cell: Cell) -> str:
+def _grade_id(cell: CellData) -> str:
     return str(cell["metadata"].get("nbgrader", {}).get("grade_id", ""))
 
 
-def _part_checked(cell: Cell) -> str:
+def _part_checked(cell: CellData) -> str:
     kind, _, part = _grade_id(cell).partition("_")
     return part if kind == "check" else ""
 

@@ -5,15 +5,10 @@ from typing import Any
 
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.course import Course
-from cardlib.harness.calls import describe
-from cardlib.harness.findings import Blocked
+from cardlib.harness import Blocked, Report, Rubric
 from cardlib.harness.judging import judge
-from cardlib.harness.markup import caption
-from cardlib.harness.report import Report, Result
-from cardlib.harness.rubric import Rubric
-
-# The first of each pair must not seem to work while only a stand-in for the second does.
-_SAME_CLASS = {"points": "cards", "deal_card": "deck"}
+from cardlib.harness.report import Result
+from cardlib.markup.words import describe
 
 
 class Lesson:
@@ -32,7 +27,7 @@ class Lesson:
         rubric = _rubric()
         if not pieces or not rubric.parts.keys() >= set(pieces):
             raise ValueError(f"name the pieces to check, from {', '.join(rubric.parts)}")
-        stricter = {piece: f"{piece} in the lesson" for piece in pieces}
+        stricter = {piece: f"{piece}_in_the_lesson" for piece in pieces}
         names = [*pieces, *(name for name in stricter.values() if name in rubric.parts)]
         report = judge(self._namespace, rubric, names)
         results = {result.part: result for result in report.results}
@@ -40,12 +35,11 @@ class Lesson:
         for piece in pieces:
             second = results.get(stricter[piece], results[piece])
             shown[piece] = second if results[piece].passed and not second.passed else results[piece]
-            first = shown.get(_SAME_CLASS.get(piece, ""))
-            if first and not first.passed and shown[piece].passed:
-                saw = f"This waits until “{first.title}” passes."
-                shown[piece] = shown[piece]._replace(
-                    status=Blocked.status, saw=saw, cause="", explanation=caption(saw)
-                )
+        # A method must not seem to work while only a stand-in for its class does.
+        deck, dealing = shown.get("deck"), shown.get("deal_card")
+        if deck and dealing and dealing.passed and not deck.passed:
+            saw = f"This waits until “{deck.title}” passes."
+            shown["deal_card"] = dealing._replace(status=Blocked.status, saw=saw, cause="")
         quoted = ", ".join(f'"{piece}"' for piece in pieces)
         return Report(shown.values(), report.replays, known_as=f"lesson.check({quoted})")
 
@@ -89,7 +83,8 @@ def _rubric() -> Rubric:
     from cardlib.checks.lesson_rules import LESSON_RULES
 
     parts = {name: part._replace(marks=0) for name, part in Course({}).rubric.parts.items()}
-    for name, rule in LESSON_RULES.items():
-        parts[f"{name} in the lesson"] = rule._replace(title=parts[name].title, needs=[name])
+    for key, rule in LESSON_RULES.items():
+        name = key.removesuffix("_in_the_lesson")
+        parts[key] = rule._replace(title=parts[name].title, needs=[name])
         parts[name] = parts[name]._replace(rule=rule.rule)
     return Rubric(parts | EXERCISES, CardBench)

@@ -3,21 +3,22 @@
 import inspect
 
 from cardlib.checks.card_bench import CardBench
+from cardlib.checks.our_deck import our_deck
 from cardlib.checks.step7_main import players_named
-from cardlib.deck import DECK_SIZE, FRESH_ORDER, QUEEN, CardClass, CardSuitType, CardType
-from cardlib.harness.calls import describe, same
-from cardlib.harness.findings import Crash, Fault
-from cardlib.harness.rubric import by_name, part
-from cardlib.learner.any_card import faces, faces_if_cards, fields_of, suit_members
-from cardlib.learner.any_deck import deal_all, stored, takes_seed, use
+from cardlib.deck import DECK_SIZE, FRESH_ORDER, QUEEN, CardClass
+from cardlib.harness import Crash, Fault, by_name, part, same
+from cardlib.learner.any_card import fields_of
+from cardlib.learner.any_deck import stored, takes_seed
+from cardlib.learner.any_hand import faces_if_cards, faces_of, in_turn
+from cardlib.markup.words import describe
 
 
 @part()
-def points(bench: CardBench) -> None:
+def points_in_the_lesson(bench: CardBench) -> None:
     """`CardType(suit, value)` has the fields `suit` and `value`, and a property `points`, which
     gives what the table of points says.
     """
-    spade = suit_members(bench.lookup("CardSuitType"))[CardSuitType.SPADE]
+    [spade] = [suit for suit in bench.lookup("CardSuitType") if "SPADE" in suit.name.upper()]
     card = bench.call("CardType", bench.find("CardType"), spade, QUEEN)
     for name, wanted in (("suit", spade), ("value", QUEEN), ("points", 100)):
         if not hasattr(card, name):
@@ -31,7 +32,7 @@ def points(bench: CardBench) -> None:
 
 
 @part()
-def deck(bench: CardBench) -> None:
+def deck_in_the_lesson(bench: CardBench) -> None:
     """A new deck keeps the cards from `make_cards()` in `cards`, and their number in `count`."""
     fields = {name.lstrip("_"): value for name, value in fields_of(bench.new_deck()).items()}
     for name in ("cards", "count"):
@@ -44,7 +45,7 @@ def deck(bench: CardBench) -> None:
 
 
 @part()
-def deal_card(bench: CardBench) -> None:
+def deal_card_in_the_lesson(bench: CardBench) -> None:
     """`deal_card` lowers the count and returns the card in that slot, and the list never changes.
     `get_size` returns the count. `is_empty` returns `True` if it is 0, and `False` otherwise.
     """
@@ -59,7 +60,7 @@ def deal_card(bench: CardBench) -> None:
 
 
 @part()
-def shuffle(bench: CardBench) -> None:
+def shuffle_in_the_lesson(bench: CardBench) -> None:
     """`shuffle_card(seed)` starts from a full deck in its first order, and follows the lesson's
     plan with `random.Random(seed)`. A seed then gives the same cards on every computer.
     """
@@ -68,59 +69,46 @@ def shuffle(bench: CardBench) -> None:
         raise Fault("`shuffle_card` has no parameter called `seed`.")
     for turn, seed in enumerate((7, 42, 0)):
         ours.shuffle_card(seed)
-        use(bench.guard, deck, "shuffle_card", seed=seed)
+        bench.use(deck, "shuffle_card", seed=seed)
         call, opening = bench.guard.latest, f"We shuffled a new deck with seed {seed}"
         call.name = f"shuffle_card(seed={seed})"
         if turn:
             opening = f"We dealt a whole deck, and shuffled it again with seed {seed}"
         if not same(size := bench.use(deck, "get_size"), DECK_SIZE):
             raise Fault(f"{opening}, and `get_size` then gave {describe(size)}.", call=call)
-        dealt, wanted = faces(deal_all(bench.guard, deck)), stored(ours)[::-1]
+        dealt, wanted = faces_of(bench.deal_all(deck)), stored(ours)[::-1]
         if dealt != wanted:
             saw = f"{opening}. Its cards are mixed, but not in the order that the plan gives."
             picture = bench.show({"your deck": dealt[::-1], "expected": wanted[::-1]}).html
             raise Fault(saw, call=call, picture=picture)
 
 
-class OtherDeck:
-    """A deck that shows nothing but its methods. It is not to be shuffled."""
-
-    def __init__(self) -> None:
-        self.__cards = list(FRESH_ORDER)
-
-    def shuffle_card(self, seed: int | None = None) -> None:
-        raise Fault("`deal_hands` called `shuffle_card`, but it must deal the deck as it is.")
-
-    def deal_card(self) -> CardType:
-        return self.__cards.pop()
-
-    def get_size(self) -> int:
-        return len(self.__cards)
-
-    def is_empty(self) -> bool:
-        return not self.__cards
+def _refuse_to_shuffle(*_: object, **__: object) -> None:
+    raise Fault("`deal_hands` called `shuffle_card`, but it must deal the deck as it is.")
 
 
 @part()
-def deal_hands(bench: CardBench) -> None:
+def deal_hands_in_the_lesson(bench: CardBench) -> None:
     """`deal_hands(deck)` uses only the deck's methods. It deals one card at a time to Players 1,
     2, 3, 4, 1, 2 and so on, and returns a list of four lists.
     """
+    deck = our_deck(list(FRESH_ORDER))()
+    deck.shuffle_card = _refuse_to_shuffle
     try:
-        hands = bench.call("deal_hands", bench.find("deal_hands"), OtherDeck())
+        hands = bench.call("deal_hands", bench.find("deal_hands"), deck)
     except Crash as crash:
         crash.saw = f"We gave it a deck that has only the four methods, and {crash.saw}"
         raise
     if not isinstance(hands, list):
         raise bench.fault(f"`deal_hands` returned {describe(hands)}, not a list.")
-    wanted = [list(FRESH_ORDER[::-1][seat::4]) for seat in range(4)]
+    wanted = in_turn(list(reversed(FRESH_ORDER)))
     if hands != wanted:
         saw = "`deal_hands` did not return four lists with the cards in the order they were dealt."
         raise bench.fault(saw, expected=wanted)
 
 
 @part()
-def sort(bench: CardBench) -> None:
+def sort_in_the_lesson(bench: CardBench) -> None:
     """`sort_cards(hand)` returns a new list: Diamonds, Clubs, Hearts and then Spades, with each
     suit from high to low.
     """
@@ -134,7 +122,7 @@ def sort(bench: CardBench) -> None:
 
 
 @part()
-def main(bench: CardBench) -> None:
+def main_in_the_lesson(bench: CardBench) -> None:
     """`main(seed)` shuffles a new deck with its seed, and deals it. It prints each hand sorted,
     under a heading such as “Player 1”, and says which player has the 2 of Clubs.
     """
@@ -144,8 +132,8 @@ def main(bench: CardBench) -> None:
     bench.spy(type(deck), "deal_card", lambda _, card: dealt.append(card))
     bench.guard.output.listen()
     for seed in (7, 42):
-        use(bench.guard, deck, "shuffle_card", seed=seed)
-        wanted = faces(deal_all(bench.guard, deck))
+        bench.use(deck, "shuffle_card", seed=seed)
+        wanted = faces_of(bench.deal_all(deck))
         dealt.clear()
         bench.call("main", bench.find("main"), seed)
         if faces_if_cards(dealt[:DECK_SIZE]) != wanted:

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 from cardlib.checks.card_bench import CardBench
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
-from cardlib.fairness import repeat
-from cardlib.harness.calls import Call
-from cardlib.harness.findings import Exited, Fault
+from cardlib.harness import Call, Fault
+from cardlib.harness.findings import Exited
+from cardlib.harness.limits import repeat
 from cardlib.harness.output import Piece
-from cardlib.learner.any_card import faces_if_cards
-from cardlib.learner.any_deck import arrange, as_hands, in_turn, stored_faces
+from cardlib.learner.any_deck import arrange, stored_faces
+from cardlib.learner.any_hand import as_hands, faces_if_cards, in_turn
 
 _MIXED = random.Random(0).sample(FRESH_ORDER, DECK_SIZE)
 

@@ -7,10 +7,7 @@ from typing import Any
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.course import Course, missing_parts
 from cardlib.checks.handout import assignment_texts
-from cardlib.harness.findings import Fault
-from cardlib.harness.guard import Guard
-from cardlib.harness.paper import Mismatch, Paper
-from cardlib.harness.report import Report
+from cardlib.harness import Fault, Guard, Mismatch, Paper, Report
 from cardlib.learner.any_deck import stored, stored_faces
 
 

@@ -12,7 +12,7 @@ from cardlib.checks.step6_lead import first_player
 from cardlib.checks.step7_main import main
 from cardlib.checks.step8_test_deck import test_deck
 from cardlib.checks.step9_trick import trick
-from cardlib.harness.rubric import Part, part
+from cardlib.harness import Part, part
 
 __all__ = ["PARTS", "Bench", "Part", "part"]
 

@@ -1,25 +1,28 @@
 """Step 1: the suits, the cards and their points."""
 
 import inspect
-import traceback
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import is_dataclass
 from enum import EnumType
-from operator import eq
 from typing import Any
 
 from cardlib.checks import standins
 from cardlib.checks.card_bench import CardBench
 from cardlib.deck import DECK_SIZE, CardSuitType, CardType, _points_for
-from cardlib.harness.bench import Case, established
-from cardlib.harness.crashes import is_deliberate, learner_frames
-from cardlib.harness.findings import Blocked, Borrowed, Crash, Fault, Hazard, NotStarted
-from cardlib.harness.origin import is_stub
-from cardlib.harness.rubric import part
-from cardlib.learner import any_card
-from cardlib.learner.any_card import SUITS, identify, identify_all, points_of
-from cardlib.learner.any_deck import no_method, stored
+from cardlib.harness import (
+    Blocked,
+    Borrowed,
+    Case,
+    Fault,
+    Hazard,
+    NotStarted,
+    established,
+    is_stub,
+    part,
+)
+from cardlib.learner.any_card import SUITS, face_of, points_name, points_of
+from cardlib.learner.any_deck import no_method
+from cardlib.learner.any_hand import checked_faces
 
 _WRONG_POINTS = {
     "No card scores anything.": lambda _: 0,
@@ -27,7 +30,9 @@ _WRONG_POINTS = {
 }
 
 
-@part("Suits and cards", 6, defines=["CardSuitType", "CardType"], stand_in=standins.mend_cards)
+@part(
+    "Suits and cards", marks=6, defines=["CardSuitType", "CardType"], stand_in=standins.mend_cards
+)
 def cards(bench: CardBench) -> None:
     """`CardSuitType` is an Enum of DIAMOND, CLUB, HEART and SPADE. `CardType(suit, value)` keeps
     a suit and a value from 2 to 14.
@@ -42,9 +47,10 @@ def cards(bench: CardBench) -> None:
             standins.mend_cards(bench, faults[0])
     if faults:
         raise faults[0]
-    if hazards := list(_hazards(bench)):
-        hazards[0].others = hazards[1:]
-        raise hazards[0]
+    for member in bench.lookup("CardSuitType"):
+        if isinstance(member.value, tuple) and len(member.value) == 1:
+            saw = f"The comma after `{member.name}` makes its value a tuple."
+            raise Hazard(saw, "An enum's members need no commas.", culprits={"CardSuitType"})
 
 
 def judge_suits(_: CardBench, suits: Any) -> None:
@@ -74,11 +80,11 @@ def _judge_card_class(bench: CardBench, card_class: Any) -> None:
         _expect_a_constructor(card_class)
         for face, (_, card, call) in bench.built_cards().items():
             made = f"`CardType({face.suit.name}, {face.value})` made"
-            if identify_all([card], made, call) != [face]:
-                raise Fault(f"{made} the {identify(card)}.", call=call)
-    except Fault as fault:
+            if checked_faces([card], made, call) != [face]:
+                raise Fault(f"{made} the {face_of(card)}.", call=call)
+    except Fault:
         # The deck may make good cards in a way of its own.
-        if not _is_about_points(fault) and len(bench.deck_cards()) < DECK_SIZE:
+        if len(bench.deck_cards()) < DECK_SIZE:
             raise
 
 
@@ -92,65 +98,14 @@ def _expect_a_constructor(card_class: Any) -> None:
         raise no_method(card_class, "__init__", "`CardType` has no fields yet.")
 
 
-def _is_about_points(fault: Fault) -> bool:
-    """True for a crash on a line that names points, or in a card that lacks nothing else."""
-    error = fault.__cause__
-    if not isinstance(fault, Crash) or not error or is_deliberate(error):
-        return False
-    lines = [f"{frame.name} {frame.line}" for frame in learner_frames(error)]
-    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    made = [frame.f_locals.get("self") for frame in frames if "init__" in frame.f_code.co_name]
-    has_a_card = any(any_card.faces_if_cards([thing]) for thing in made)
-    return bool(lines and (has_a_card or any_card.POINTS_NAME.search(lines[-1])))
-
-
-def _hazards(bench: CardBench) -> Iterator[Hazard]:
-    """What is allowed here, but can trip up the student's later code."""
-    for suit, member in any_card.suit_members(bench.lookup("CardSuitType")).items():
-        if suit.name not in type(member).__members__:
-            said = f"Your enum says `{member.name}`, where the task says `{suit.name}`."
-            yield Hazard(said, "All your code must spell it the same way.", standins.mend_suits)
-            break
-        if isinstance(member.value, tuple) and len(member.value) == 1:
-            said = f"The comma after `{member.name}` makes its value a tuple."
-            yield Hazard(said, "An enum's members need no commas.", standins.mend_suits)
-            break
-    with suppress(Fault):
-        first, *_, last = bench.cards()
-        if bench.call("==", eq, first, last) is True:
-            said = "Your 2 of Diamonds equals your Ace of Spades, so `==` and `in` go wrong."
-            cause = "`@dataclass` compares the fields listed, and you list none: delete that line."
-            is_bare = getattr(first, "__dataclass_fields__", None) == {}
-            yield Hazard(said, cause if is_bare else "", standins.mend_equality)
-        elif inspect.getattr_static(first, "__eq__") is vars(object)["__eq__"]:
-            said = "Cards of an ordinary class are equal only if they are the very same object."
-            cause = "Compare the suit and the value, or use a dataclass."
-            yield Hazard(said, cause, standins.mend_equality, is_quiet=True)
-        if (names := any_card.field_names(first)) != ("suit", "value"):
-            said = f"Your card's fields are `{names[0]}` and `{names[1]}`."
-            cause = "The task calls them `suit` and `value`."
-            yield Hazard(said, cause, standins.mend_field_names, is_quiet=True)
-    if any_card.takes_the_value_first(bench.lookup("CardType")):
-        said = "Your `CardType` takes the value first."
-        cause = "The task has `CardType(suit, value)`."
-        yield Hazard(said, cause, standins.mend_argument_order, is_quiet=True)
-
-
-@part("Points", 7, needs=["cards"], answers=[_points_for], stand_in=standins.mend_points)
+@part("Points", marks=7, needs=["cards"], answers=[_points_for], stand_in=standins.mend_points)
 def points(bench: CardBench) -> None:
     """{points}"""
-    earlier = bench.verdicts.get("cards")
-    is_mended = bool(earlier and "CardType" in earlier.culprits)
-    if is_mended and isinstance(earlier, Borrowed):
-        raise earlier
-    try:
-        cases = _claims(bench)
-    except NotStarted:
-        if is_mended and isinstance(earlier, NotStarted):
-            raise earlier from None
-        if is_mended:
-            raise Blocked("This waits until `CardType` can make a card.") from None
-        raise
+    if "CardType" in bench.substituted:
+        if isinstance(earlier := bench.verdicts["cards"], Borrowed | NotStarted):
+            raise earlier
+        raise Blocked("This waits until `CardType` can make a card.")
+    cases = _claims(bench)
     right = bench.rules.points
     if misses := [case for case in cases if case.outcome != right[case.arguments[0]]]:
         [face], claim, call = misses[0]
@@ -161,10 +116,7 @@ def points(bench: CardBench) -> None:
         raise Fault(saw, established(cases, _WRONG_POINTS), call=call)
     if inspect.isfunction(getattr(bench.lookup("CardType"), "points", None)):
         cause = "Put `@property` above it, or always write `card.points()`."
-        raise Hazard("`points` is a method.", cause, is_quiet=True)
-    if (name := any_card.points_name(bench.cards()[0])) not in ("points", None):
-        said, cause = f"Your card keeps its points in `{name}`.", "The task calls that `points`."
-        raise Hazard(said, cause, standins.mend_points_name, is_quiet=True)
+        raise Hazard("`points` is a method.", cause)
 
 
 def _claims(bench: CardBench) -> list[Case]:
@@ -179,7 +131,7 @@ def _claims(bench: CardBench) -> list[Case]:
     if from_the_deck == bench.rules.points:
         return []
     cards = own.values() or [case.outcome for case in bench.built_cards().values()]
-    if not any(map(any_card.points_name, cards)):
+    if not any(map(points_name, cards)):
         raise NotStarted("Your cards have no attribute, property or method called `points`.")
     built: dict[CardType, Case] = {}
     try:
@@ -189,20 +141,11 @@ def _claims(bench: CardBench) -> list[Case]:
             raise
     scores_itself = any(case.outcome for case in built.values())
     if not (from_the_deck or scores_itself or len(inspect.signature(card_class).parameters) == 2):
-        raise _why_no_deck(bench)
+        for card in own.values():
+            bench.call("card.points", points_of, card)
+        raise Blocked("Your cards are handed their points, and there is no deck yet to do that.")
     cases = dict(built) if scores_itself or not from_the_deck else {}
     for face, claim in from_the_deck.items():
         agrees = face in built and built[face].outcome == claim
         cases[face] = built[face] if agrees else Case([face], claim, making_the_deck)
     return list(cases.values())
-
-
-def _why_no_deck(bench: CardBench) -> Fault:
-    """For cards that are handed their points."""
-    try:
-        for card in stored(bench.new_deck()):
-            bench.call("card.points", points_of, card)
-    except Fault as fault:
-        if _is_about_points(fault) or bench.deck_cards():
-            return fault
-    return NotStarted("Your cards are handed their points, and there is no deck yet to do that.")

@@ -5,9 +5,8 @@ import re
 from typing import Any
 
 from cardlib.checks.card_bench import CardBench
-from cardlib.harness.findings import Fault, NotStarted
-from cardlib.harness.origin import is_stub, source_of
-from cardlib.harness.rubric import part
+from cardlib.harness import Fault, NotStarted, is_stub, part
+from cardlib.harness.origin import source_of
 from cardlib.learner.any_deck import METHODS, spellings
 
 # "Requires" and "Ensures" are labels only before a colon: a description may begin with either.
@@ -18,7 +17,7 @@ _LABEL = re.compile(
 _PLACEHOLDER = re.compile(r"YOUR CODE HERE|(BEGIN|END) SOLUTION|TODO", re.IGNORECASE)
 
 
-@part("Contracts", 5, defines=["CardClass"])
+@part("Contracts", marks=5, defines=["CardClass"])
 def contracts(bench: CardBench) -> None:
     """Each of the deck's five methods has a docstring of its own, with a description, a `Pre:`
     line and a `Post:` line. Each earns an equal share of the marks.

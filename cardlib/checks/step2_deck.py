@@ -7,12 +7,22 @@ from typing import Any
 from cardlib.checks import standins
 from cardlib.checks.card_bench import CardBench
 from cardlib.deck import DECK_SIZE, CardClass, CardType
-from cardlib.harness.bench import Case, WrongRules, established
-from cardlib.harness.calls import Call, describe, same
-from cardlib.harness.findings import Advice, Borrowed, Crash, Fault
-from cardlib.harness.rubric import part
-from cardlib.learner.any_card import difference, identify_all, suit_of
-from cardlib.learner.any_deck import deal_all, list_name, stored, stored_faces, written_name
+from cardlib.harness import (
+    Advice,
+    Borrowed,
+    Call,
+    Case,
+    Crash,
+    Fault,
+    WrongRules,
+    established,
+    part,
+    same,
+)
+from cardlib.learner.any_card import field_names
+from cardlib.learner.any_deck import list_name, stored, stored_faces, written_name
+from cardlib.learner.any_hand import checked_faces, difference
+from cardlib.markup.words import describe
 
 # In the order that they are called. Each rule takes the number of cards that are left.
 _WRONG: dict[str, WrongRules] = {
@@ -32,7 +42,7 @@ _SCRIPT = [(left, method) for left in range(DECK_SIZE, -1, -1) for method in _WR
 
 @part(
     "A new deck",
-    7,
+    marks=7,
     needs=["points"],
     defines=["CardClass"],
     answers=[CardClass.__init__],
@@ -47,7 +57,7 @@ def deck(bench: CardBench) -> None:
     except Fault as fault:
         # The deck may keep its cards in a form of its own, and still deal the right ones.
         try:
-            _expect_all_cards(cards := deal_all(bench.guard, bench.new_deck()), call)
+            _expect_all_cards(cards := bench.deal_all(bench.new_deck()), call)
         except Fault:
             raise fault from None
         if len(stored(first)) > DECK_SIZE:
@@ -56,7 +66,8 @@ def deck(bench: CardBench) -> None:
         _expect_a_list_of_its_own(bench, first)
     if type(cards[0]) is CardType and bench.sound("cards"):
         raise Borrowed("Your deck takes its cards from")
-    if bench.sound("cards") and type(suit_of(cards[0])) is not bench.lookup("CardSuitType"):
+    suit = getattr(cards[0], field_names(cards[0])[0])
+    if bench.sound("cards") and type(suit) is not bench.lookup("CardSuitType"):
         raise Advice("Your deck's suits are not those of `CardSuitType`.", bench.remark())
 
 
@@ -64,7 +75,7 @@ def _expect_all_cards(cards: list[Any], call: Call) -> None:
     if not cards:
         saw = "We looked at each attribute of a new deck, and found no list with cards in it."
         raise Fault(saw, call=call)
-    faces = identify_all(cards, "A new deck holds", call)
+    faces = checked_faces(cards, "A new deck holds", call)
     if wrong := difference(faces):
         values = sorted({face.value for face in faces})
         cause = ""
@@ -92,7 +103,7 @@ def _expect_a_list_of_its_own(bench: CardBench, first: object) -> None:
 
 @part(
     "Dealing a card",
-    7,
+    marks=7,
     needs=["deck"],
     answers=[CardClass.deal_card, CardClass.get_size],
     stand_in=standins.mend_deal_card,
@@ -142,7 +153,7 @@ def _judge_answers(answers: list[Case]) -> list[CardType]:
             continue
         elif outcome is None:
             saw = "`None`"
-        elif (face := identify_all([outcome], opening, call)[0]) in dealt:
+        elif (face := checked_faces([outcome], opening, call)[0]) in dealt:
             saw = f"the {face} again"
         else:
             dealt[face] = call

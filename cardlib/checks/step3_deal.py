@@ -7,11 +7,17 @@ from cardlib.checks import standins
 from cardlib.checks.card_bench import CardBench
 from cardlib.deck import DECK_SIZE, CardType
 from cardlib.hands import PLAYERS
-from cardlib.harness.bench import Case, established
-from cardlib.harness.calls import Call, describe
-from cardlib.harness.findings import Advice, Fault
-from cardlib.learner.any_card import difference, identify_all
-from cardlib.learner.any_deck import as_hands, in_blocks, in_turn, stored_faces
+from cardlib.harness import Advice, Call, Case, Fault, established, part
+from cardlib.learner.any_deck import stored_faces
+from cardlib.learner.any_hand import (
+    as_hands,
+    checked_faces,
+    difference,
+    faces_of,
+    in_blocks,
+    in_turn,
+)
+from cardlib.markup.words import describe
 
 
 def _seats(*order: int) -> Callable[[list[CardType]], list[set[CardType]]]:
@@ -28,7 +34,7 @@ _WRONG = {
 }
 
 
-@standins.routine("Dealing four hands", 7, standins.deal_hands, needs=["shuffle", "sort"])
+@part("Dealing four hands", marks=7, needs=["shuffle", "sort"], **standins.routine("deal_hands"))
 def deal_hands(bench: CardBench) -> None:
     """`deal_hands(deck)` deals one card at a time to Players 1, 2, 3, 4, 1, 2 and so on, until
     the deck is empty, and returns a list of the four hands.
@@ -41,11 +47,11 @@ def deal_hands(bench: CardBench) -> None:
         before = stored_faces(deck := bench.new_deck())
         dealt.clear()
         result, call = bench.call("deal_hands", function, deck), bench.guard.latest
-        hands = _four_hands(result, call, who)
+        hands = _whole_deal(result, call, who)
         cards = [card for source, card in dealt if source is deck and card is not None]
         if dealt and not cards:
             raise bench.fault("`deal_hands` dealt from another deck than the one it was given.")
-        order = identify_all(cards[:DECK_SIZE], "The deck dealt") or before
+        order = checked_faces(cards[:DECK_SIZE], "The deck dealt") or before
         if not cards and hands == _RIGHT(before[::-1]):
             order = before[::-1]
         if hands != _RIGHT(order):
@@ -59,11 +65,18 @@ def deal_hands(bench: CardBench) -> None:
         raise Advice("`deal_hands` reads the deck's list. It is better to call `deal_card`.")
 
 
-def _four_hands(result: Any, call: Call, who: str) -> list[set[CardType]]:
+def four_hands(result: Any, call: Call, who: str) -> list[Any]:
+    """What deal_hands returned, which must be four lists of cards."""
     if (table := as_hands(result)) is None:
         saw = f"{who} returned {describe(result)}, not a list of four hands."
         raise Fault(saw, established([Case([], result, call)], {}), call=call)
-    hands = [identify_all(hand, f"{who} gave a hand with", call) for hand in table]
+    for hand in table:
+        checked_faces(hand, f"{who} gave a hand with", call)
+    return table
+
+
+def _whole_deal(result: Any, call: Call, who: str) -> list[set[CardType]]:
+    hands = list(map(faces_of, table := four_hands(result, call, who)))
     if (sizes := [len(hand) for hand in hands]) != [DECK_SIZE // PLAYERS] * PLAYERS:
         is_one_list = all(hand is table[0] for hand in table)
         cause = "The four hands are the very same list, four times over." if is_one_list else ""

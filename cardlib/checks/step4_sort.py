@@ -6,37 +6,32 @@ from typing import Any
 
 from cardlib.checks import standins
 from cardlib.checks.card_bench import CardBench
+from cardlib.checks.rules import plurals
 from cardlib.deck import CardType, suit_name
-from cardlib.harness.bench import WrongRules, established
-from cardlib.harness.findings import Fault, Hazard
-from cardlib.learner.any_card import difference, faces, identify_all
-from cardlib.rules import plurals
+from cardlib.harness import Fault, Hazard, WrongRules, established, part
+from cardlib.learner.any_hand import checked_faces, difference, faces_of
 
 
 def _by_value(hand: list[Any], sign: int = 1) -> list[CardType]:
-    return sorted(faces(hand), key=lambda card: sign * card.value)
+    return sorted(faces_of(hand), key=lambda card: sign * card.value)
 
 
 _WRONG: WrongRules = {
-    "No card moved, in any hand that we tried.": faces,
+    "No card moved, in any hand that we tried.": faces_of,
     "It orders the cards by their values alone.": _by_value,
     "It orders the cards by their values alone, highest first.": lambda hand: _by_value(hand, -1),
 }
 
 
-@standins.routine("Sorting a hand", 6, standins.sort_cards, needs=["points"])
+@part("Sorting a hand", marks=6, needs=["points"], **standins.routine("sort_cards"))
 def sort(bench: CardBench) -> None:
     """`sort_cards(hand)` puts the cards of each suit together{suit_order}. It may return a new
     list, or rearrange the one it is given.
     """
-
-    def read(returned: object, hand: list[Any]) -> list[CardType]:
-        cards = returned if isinstance(returned, Iterable) else hand
-        return identify_all(cards, "`sort_cards` gave", bench.guard.latest)
-
-    cases = bench.observe("sort_cards", [[hand] for row in bench.tables(12) for hand in row], read)
+    hands = [[hand] for table in bench.tables(12) for hand in table]
+    cases = bench.observe("sort_cards", hands, lambda *both: faces_of(sorted_hand(bench, *both)))
     for [hand], after, call in cases:
-        expected = bench.rules.sort(faces(hand))
+        expected = bench.rules.sort(faces_of(hand))
         suits = _runs([card.suit for card in after])
         if changed := difference(after, expected):
             saw = f"`sort_cards` changed which cards are in the hand. {changed}"
@@ -50,6 +45,13 @@ def sort(bench: CardBench) -> None:
     if cases[-1].call.result is None:
         saw = "`sort_cards` rearranges the hand in place, and returns `None`."
         raise Hazard(saw, "Code that uses its result needs it to end with `return hand`.")
+
+
+def sorted_hand(bench: CardBench, returned: object, hand: list[Any]) -> list[Any]:
+    """The cards after a call of sort_cards, whether it returned them or sorted them in place."""
+    cards = list(returned) if isinstance(returned, Iterable) else hand
+    checked_faces(cards, "`sort_cards` gave", bench.guard.latest)
+    return cards
 
 
 def split_suit(suits: Sequence[Any]) -> Any:

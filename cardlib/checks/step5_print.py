@@ -8,7 +8,9 @@ from functools import lru_cache
 from cardlib.checks import standins
 from cardlib.checks.card_bench import CardBench
 from cardlib.deck import FACE_NAMES, CardSuitType, CardType, suit_name
-from cardlib.learner.any_card import difference, faces_if_cards, identify, points_of
+from cardlib.harness import part
+from cardlib.learner.any_card import face_of, points_of
+from cardlib.learner.any_hand import difference, faces_if_cards
 from cardlib.views import hand_frame
 
 Token = CardSuitType | int | str
@@ -27,7 +29,7 @@ _TELLTALES = {
 }
 
 
-@standins.routine("Printing a hand", 6, standins.print_cards, needs=["sort"], also=[hand_frame])
+@part("Printing a hand", marks=6, needs=["sort"], **standins.routine("print_cards", hand_frame))
 def print_cards(bench: CardBench) -> None:
     """`print_cards(hand)` prints each card's suit, value and points, with names for the suits and
     for Jack, Queen, King and Ace.
@@ -35,7 +37,7 @@ def print_cards(bench: CardBench) -> None:
     function = bench.find("print_cards")
     bench.guard.output.listen()
     for hand in [hand for table in bench.tables(5) for hand in table]:
-        points = {identify(card): points_of(card) for card in hand}
+        points = {face_of(card): points_of(card) for card in hand}
         bench.call("print_cards", function, hand)
         if not (text := bench.guard.printed).strip():
             raise bench.fault("`print_cards` printed nothing.")

@@ -9,11 +9,11 @@ from cardlib.checks import standins
 from cardlib.checks.card_bench import CardBench
 from cardlib.deck import DECK_SIZE, FRESH_ORDER
 from cardlib.hands import TWO_OF_CLUBS
-from cardlib.harness.bench import WrongRules
-from cardlib.learner.any_deck import holder, in_turn
+from cardlib.harness import WrongRules, part
+from cardlib.learner.any_hand import holder, in_turn
 
 
-@standins.routine("Who leads", 5, standins.first_player, needs=["deal_hands"])
+@part("Who leads", marks=5, needs=["deal_hands"], **standins.routine("first_player"))
 def first_player(bench: CardBench) -> None:
     """`first_player(hands)` returns the number, 1 to 4, of the player with the {lead}."""
     bench.find("first_player")

@@ -13,9 +13,8 @@ from cardlib.checks.step4_sort import split_suit
 from cardlib.checks.step5_print import Token, tokens, value_token
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardSuitType, CardType
 from cardlib.hands import PLAYERS, TWO_OF_CLUBS
-from cardlib.harness.findings import Advice, Fault
-from cardlib.harness.output import Line, Piece, joined
-from cardlib.harness.rubric import part
+from cardlib.harness import Advice, Fault, part
+from cardlib.harness.output import CodeLine, Piece, joined
 
 # Sorted hands show 16 runs of one suit, and a heading may add some. Unsorted ones show about 40.
 FEWEST_SUIT_RUNS, MOST_SUIT_RUNS = 8, 24
@@ -26,7 +25,7 @@ _SEATS = range(1, PLAYERS + 1)
 _UNSORTED = "`main` printed a hand that was not sorted."
 
 
-@part("The whole program", 6, needs=["first_player", "print"], defines=["main"])
+@part("The whole program", marks=6, needs=["first_player", "print"], defines=["main"])
 def main(bench: CardBench) -> None:
     """`main()` makes a deck, shuffles it and deals it. It prints each hand sorted, under its
     player's number, and says which player has the {lead}.
@@ -175,7 +174,7 @@ def _suit_lists(output: list[Piece]) -> Iterator[list[Token]]:
     A print for debugging has a line of its own, so it cannot spoil the order of another's.
     """
     yield _suits(joined(output))
-    by_line: dict[Line, list[Piece]] = defaultdict(list)
+    by_line: dict[CodeLine, list[Piece]] = defaultdict(list)
     for piece in output:
         by_line[piece.line].append(piece)
     for pieces in by_line.values():

@@ -7,16 +7,15 @@ from typing import Any
 from cardlib.checks.card_bench import CardBench
 from cardlib.deck import CardSuitType
 from cardlib.hands import PLAYERS
-from cardlib.harness.bench import established
-from cardlib.harness.calls import describe, same
-from cardlib.harness.findings import Fault
-from cardlib.harness.rubric import part
-from cardlib.learner.any_card import faces, identify, points_of, suit_of
+from cardlib.harness import Fault, established, part, same
+from cardlib.learner.any_card import face_of, points_of
+from cardlib.learner.any_hand import faces_of
+from cardlib.markup.words import describe
 
 WINNER_ONLY = 10 / 14
 
 
-@part("Taking a trick", 14, needs=["points"], defines=["take_trick"])
+@part("Taking a trick", marks=14, needs=["points"], defines=["take_trick"])
 def trick(bench: CardBench) -> None:
     """`take_trick(cards, leader)` returns the player who played {winner}, and the points of all
     four cards.
@@ -41,10 +40,12 @@ def trick(bench: CardBench) -> None:
             raise fault(at, saw, established(players, _wrong_winners(trump)))
     wrong_points = {
         "You add up only the cards of the suit led.": (
-            lambda cards, _: _points([c for c in cards if suit_of(c) is suit_of(cards[0])])
+            lambda cards, _: _points(
+                [c for c in cards if face_of(c).suit is face_of(cards[0]).suit]
+            )
         ),
         "You add up the cards' values, and not their points.": (
-            lambda cards, _: sum(card.value for card in faces(cards))
+            lambda cards, _: sum(card.value for card in faces_of(cards))
         ),
     }
     for at, ((cards, _), said, _) in enumerate(points):
@@ -64,7 +65,7 @@ def winner(
     """A rule for who takes a trick. Each argument after the first makes a wrong one."""
 
     def rule(cards: list[Any], leader: int) -> int:
-        played = faces(cards)
+        played = faces_of(cards)
         suit = trump if any(card.suit is trump for card in played) else played[0].suit
         rivals = [card for card in played if card.suit is suit or not follows_suit]
         best = pick(rivals, key=lambda card: card.value)
@@ -104,7 +105,7 @@ def _points(cards: list[Any]) -> int:
 def _tricks(bench: CardBench) -> Iterator[tuple[list[Any], int]]:
     """Tricks in which about half the cards follow suit."""
     chance, deck = random.Random(0), bench.cards()
-    by_suit = {suit: [c for c in deck if identify(c).suit is suit] for suit in CardSuitType}
+    by_suit = {suit: [c for c in deck if face_of(c).suit is suit] for suit in CardSuitType}
     for leader in range(1, PLAYERS + 1):
         for suit in [*CardSuitType] * 12:
             led, *following = chance.sample(by_suit[suit], 4)

@@ -2,9 +2,9 @@
 
 from itertools import groupby
 
+from cardlib.checks.rules import Rules, plurals
 from cardlib.checks.step9_trick import winner
 from cardlib.deck import ACE, FRESH_ORDER, CardSuitType, CardType, suit_name, value_name
-from cardlib.rules import Rules, plurals
 
 _DIAMOND, _CLUB, _HEART, _SPADE = CardSuitType
 # The first four cards are from Player 1's hand in the sample, and the last is from Player 4's.

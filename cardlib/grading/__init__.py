@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cardlib.grading.gradebook import Gradebook
+    from cardlib.grading.marks.gradebook import Gradebook
 
 __all__ = ["grade"]
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from cardlib.grading.feedback import report_of
-from cardlib.grading.files import disk_file
-from cardlib.grading.layouts import Upload
-from cardlib.grading.marking import mark_file
-from cardlib.grading.submission import read_submission
-from cardlib.grading.supervisor import Supervisor
-from cardlib.grading.survey import Survey
-from cardlib.harness.paper import Paper
+from cardlib.grading.download.files import disk_file
+from cardlib.grading.download.layouts import Upload
+from cardlib.grading.download.submission import read_submission
+from cardlib.grading.download.survey import Survey
+from cardlib.grading.going_back.page import report_of
+from cardlib.grading.marks.marking import mark_file
+from cardlib.grading.run.supervisor import Supervisor
+from cardlib.harness import Paper
 
 
 def mark_alone(path: Path, choose_paper: Callable[[str], Paper]) -> tuple[str, bool]:

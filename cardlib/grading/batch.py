@@ -10,22 +10,22 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from cardlib.grading import lists
-from cardlib.grading.feedback import feedback, page
-from cardlib.grading.files import open_files
-from cardlib.grading.gradebook import Gradebook, Row
-from cardlib.grading.hand_marks import read_hand_marks
-from cardlib.grading.job import ENDINGS, INTERRUPTED
-from cardlib.grading.layouts import CANVAS, MOODLE
-from cardlib.grading.ledger import LEDGER, Ledger
-from cardlib.grading.marking import Marked, mark
-from cardlib.grading.results import UNFINISHED, ResultsFolder, results_in, write_whole
-from cardlib.grading.returning import returned
-from cardlib.grading.roster import find_students
-from cardlib.grading.sheet import Sheet
-from cardlib.grading.supervisor import Supervisor
-from cardlib.grading.survey import Survey
-from cardlib.harness.paper import Paper
+from cardlib.grading.download.files import open_files
+from cardlib.grading.download.layouts import CANVAS, MOODLE
+from cardlib.grading.download.roster import find_students
+from cardlib.grading.download.survey import Survey
+from cardlib.grading.going_back import lists
+from cardlib.grading.going_back.folder import UNFINISHED, ResultsFolder, results_in, write_whole
+from cardlib.grading.going_back.lms_feedback import lms_feedback
+from cardlib.grading.going_back.page import feedback_page, marks_explained
+from cardlib.grading.going_back.sheet import Sheet
+from cardlib.grading.marks.gradebook import Gradebook, Row
+from cardlib.grading.marks.hand_marks import read_hand_marks
+from cardlib.grading.marks.ledger import LEDGER, Ledger
+from cardlib.grading.marks.marking import Marked, mark
+from cardlib.grading.run.job import ENDINGS, INTERRUPTED
+from cardlib.grading.run.supervisor import Supervisor
+from cardlib.harness import Paper
 
 
 def grade_class(
@@ -67,9 +67,9 @@ def grade_class(
                     f"The hand mark for {', '.join(parts)} may be from before the work changed. "
                     "Check it, and then delete its line or change its marks or comment."
                 )
-            marks = feedback(row, marked.outcome, hand, rubric)
-            html = page(row, marks, marked)
-            sent_back = returned(layout, row, marks, html)
+            marks = marks_explained(row, marked.outcome, hand, rubric)
+            html = feedback_page(row, marks, marked)
+            sent_back = lms_feedback(layout, row, marks, html)
             if not sent_back and layout in (CANVAS, MOODLE):
                 not_returned.append(f"{student.label}: {row.upload.name}")
             results.save(at, row, html, marked.answers, sent_back)
@@ -149,9 +149,9 @@ def _for_each(
 def _stopping_on_a_signal(stop: threading.Event) -> Iterator[None]:
     is_main = threading.current_thread() is threading.main_thread()
     with ExitStack() as undo:
-        for ending in (signal.SIGINT, *ENDINGS) if is_main else ():
+        for ending in (signal.SIGINT, *ENDINGS):
             # Under nohup, a closed terminal is to be ignored.
-            if (earlier := signal.getsignal(ending)) != signal.SIG_IGN:
+            if is_main and (earlier := signal.getsignal(ending)) != signal.SIG_IGN:
                 signal.signal(ending, lambda *_: stop.set())
                 undo.callback(signal.signal, ending, earlier or signal.SIG_DFL)
         yield

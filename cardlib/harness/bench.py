@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from cardlib.harness.calls import Call, brief, copy_lists, describe, same
+from cardlib.harness.calls import Call, brief, copy_lists, same
 from cardlib.harness.findings import Advice, Borrowed, Fault, NotStarted
 from cardlib.harness.guard import Guard
-from cardlib.harness.markup import Picture, code
 from cardlib.harness.origin import is_from_the_kit, is_stub
 from cardlib.harness.snapshot import Variable
+from cardlib.markup import Picture, code
+from cardlib.markup.words import describe
 
 WrongRules = Mapping[str, Callable[..., Any]]
 _RETURNS_NONE = (
@@ -40,7 +41,7 @@ class Bench:
         self, namespace: dict[str, Any], guard: Guard, verdicts: Mapping[str, Fault | None]
     ) -> None:
         """`verdicts` are those of the parts that this one needs."""
-        self._namespace, self._stand_ins = namespace, list[object]()
+        self._namespace, self.substituted = namespace, set[str]()
         self.guard, self.call, self.verdicts = guard, guard.call, verdicts
 
     @staticmethod
@@ -59,6 +60,10 @@ class Bench:
         """A fault whose evidence is the latest call."""
         return Fault(saw, cause, call=self.guard.latest, **details)
 
+    def expect(self, what: str, found: object, wanted: object) -> None:
+        if not same(found, wanted):
+            raise self.fault(f"{what} is `{self.show(found).text}`.", expected=wanted)
+
     def sound(self, *parts: str) -> bool:
         return all(isinstance(self.verdicts.get(part), Advice | None) for part in parts)
 
@@ -71,7 +76,7 @@ class Bench:
     def find(self, name: str) -> Any:
         """The learner's own, written definition."""
         thing = self.lookup(name)
-        if any(thing is stand_in for stand_in in self._stand_ins):
+        if name in self.substituted:
             return thing
         if thing is None:
             cause = "If you have written it, run the cells above, and see that none shows an error."
@@ -88,7 +93,7 @@ class Bench:
     def substitute(self, name: str, stand_in: object) -> None:
         """Replace a definition, in the learner's own modules too."""
         own = self.lookup(name)
-        self._stand_ins.append(stand_in)
+        self.substituted.add(name)
         for scope in list(self.guard.snapshot.scopes):
             for key in self.spellings(name):
                 if scope is self._namespace or (key in scope and scope[key] is own):

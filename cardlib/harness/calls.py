@@ -1,12 +1,12 @@
 """The record of one call into a learner's code, and ways to name and compare its values."""
 
-import re
 from collections.abc import Callable
 from copy import copy
 from enum import Enum
 from typing import Any
 
 from cardlib.harness.origin import is_learner_class
+from cardlib.markup.words import describe, shorten
 
 NOTHING: Any = object()  # None is a result like any other
 
@@ -77,12 +77,6 @@ def same(first: Any, second: Any) -> bool:
         return False
 
 
-def shorten(text: str, limit: int = 160) -> str:
-    # Addresses change from run to run and tell a beginner nothing.
-    text = re.sub(r" at 0x[0-9a-fA-F]+", "", text[: limit * 2])
-    return text if len(text) <= limit else text[: limit - 1] + "…"
-
-
 def brief(thing: Any, name: Callable[[Any], str] = lambda _: "", depth: int = 3) -> str:
     """Like repr(), but short, and without running a learner's __repr__.
 
@@ -91,8 +85,8 @@ def brief(thing: Any, name: Callable[[Any], str] = lambda _: "", depth: int = 3)
     if known := name(thing):
         return known
     kind = type(thing)
-    if isinstance(thing, Enum):
-        return f"{kind.__name__}.{thing.name}"
+    if isinstance(thing, Enum) or kind is int:
+        return describe(thing).strip("`")
     if isinstance(thing, type):
         return thing.__name__
     if kind in (list, tuple, set, dict) and thing:
@@ -108,19 +102,4 @@ def brief(thing: Any, name: Callable[[Any], str] = lambda _: "", depth: int = 3)
         return f"<the function {thing.__name__}>"
     if is_learner_class(kind):
         return f"<a {kind.__name__}>"
-    if kind is int and thing.bit_length() > 1_000:
-        return "<a huge number>"
     return shorten(repr(thing), 300)
-
-
-def describe(thing: object) -> str:
-    """Name a value inside a sentence."""
-    if thing is None or isinstance(thing, Enum) or type(thing) in (bool, int, float, str):
-        return f"`{shorten(brief(thing), 60)}`"
-    if isinstance(thing, type):
-        return f"the class `{thing.__name__}` itself"
-    if isinstance(thing, list | tuple | set | dict):
-        return f"a {type(thing).__name__} of {len(thing)}"
-    if callable(thing) and hasattr(thing, "__name__"):
-        return f"the function `{thing.__name__}` itself"
-    return f"an object of type `{type(thing).__name__}`"

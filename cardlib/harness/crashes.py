@@ -5,9 +5,10 @@ import linecache
 import re
 import traceback
 
-from cardlib.harness.calls import Call, shorten
-from cardlib.harness.findings import BadValue, Crash, Fault, NotStarted
+from cardlib.harness.calls import Call
+from cardlib.harness.findings import Crash, Fault, NotStarted
 from cardlib.harness.origin import has_own_source, nodes_in
+from cardlib.markup.words import BadValue, shorten
 
 # What Python's own errors establish, in a beginner's words. None of these is a guess at the slip.
 _MEANINGS = {

@@ -4,17 +4,18 @@ import inspect
 from collections.abc import Callable
 from contextlib import suppress
 
-from cardlib.harness.calls import NOTHING, Call, shorten
+from cardlib.harness.calls import NOTHING, Call
 from cardlib.harness.findings import Fault
-from cardlib.harness.markup import Picture, code, labelled, stack
+from cardlib.markup import Picture, code, labelled, stack
+from cardlib.markup.words import shorten
 
 # Anything longer gets a row of its own, under its parameter's name.
 LONGEST_INLINE = 24
 
 
-def evidence(fault: Fault, show: Callable[[object], Picture]) -> Picture:
+def evidence(fault: Fault, call: Call | None, show: Callable[[object], Picture]) -> Picture:
     rows: list[tuple[str, Picture]] = []
-    if call := fault.call:
+    if call:
         rows += _call_rows(call, show)
         expects_a_result = fault.expected is not NOTHING and not call.changed
         is_telling = call.result is not None or expects_a_result

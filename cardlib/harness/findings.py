@@ -35,10 +35,6 @@ class Fault(Exception):
     def __str__(self) -> str:
         return f"{self.saw} {self.cause}".strip()
 
-    @property
-    def is_failure(self) -> bool:
-        return self.status in FAILURES
-
 
 class Advice(Fault):
     status = "advice"
@@ -46,13 +42,6 @@ class Advice(Fault):
 
 class Hazard(Advice):
     """Allowed in itself. It is named as the cause of a later failure that its stand-in cures."""
-
-    def __init__(self, saw: str, cause: str, stand_in: Any = None, is_quiet: bool = False) -> None:
-        """By default the stand-in is the part's. A quiet one is not remarked on until then."""
-        super().__init__(saw, cause)
-        self.stand_in, self.status = stand_in, "passed" if is_quiet else self.status
-        # Any more that the same part has.
-        self.others: list[Hazard] = []
 
 
 class Blocked(Fault):
@@ -98,7 +87,3 @@ class Overrun(Runaway):
 class CheckerError(Fault):
     status = "checker error"
     doubt = "The checker failed, so this part has no mark."
-
-
-class BadValue(TypeError):
-    """Something that the learner's code made is unusable. The message is a phrase for it."""

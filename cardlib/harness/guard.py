@@ -11,7 +11,7 @@ from typing import Any, NoReturn, Self
 from cardlib.harness.calls import Call
 from cardlib.harness.crashes import crash, learner_lines
 from cardlib.harness.findings import Asking, Exited, Fault, Overrun, Runaway
-from cardlib.harness.limits import STOPS, Stop, watchdog
+from cardlib.harness.limits import STOPS, Stop, boundary, watchdog
 from cardlib.harness.output import Output, joined
 from cardlib.harness.snapshot import Snapshot
 from cardlib.harness.swaps import Swaps
@@ -50,18 +50,19 @@ class Guard:
         """What the latest call has printed or displayed."""
         return joined(self.output.pieces)
 
+    @boundary
     def call(self, name: str, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
         self.output.start_a_call()
         self._reason, self._pauses = None, 0
         call = self.latest = Call(self.latest.number + 1, name, function, args)
-        self._progress += 1
+        self.start_the_clock_again()
         self._depth += 1
         try:
             try:
                 with self.around(call):
                     call.result = function(*args, **keywords)
             finally:
-                self._progress += 1
+                self.start_the_clock_again()
                 self._depth -= 1
                 call.printed = self.printed
                 if self.output.is_cut:

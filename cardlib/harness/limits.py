@@ -7,12 +7,21 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from types import FrameType
-from typing import Any
+from types import CodeType, FrameType
+from typing import Any, TypeVar
 
 from cardlib.harness.origin import is_library_file
 
 TICK = 0.02
+_BOUNDARIES: set[CodeType] = set()
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def boundary(function: Function) -> Function:
+    """Mark a function that catches Stop. The code that called it is never stopped."""
+    _BOUNDARIES.add(function.__code__)
+    return function
 
 
 class Allowance:
@@ -69,7 +78,7 @@ def watchdog(activity: Callable[[], tuple[int, float] | None]) -> Iterator[None]
         while not done.wait(TICK):
             now = activity()
             if now and (now != seen or _is_importing(thread)):
-                allowance = Allowance(now[1], 2 * now[1], time.process_time)
+                allowance = Allowance(now[1], patience=2 * now[1], clock=time.process_time)
             elif now and allowance and allowance.is_spent() and activity() == now:
                 raise_in_thread(ctypes.c_ulong(thread), ctypes.py_object(Stop))
             seen = now
@@ -91,6 +100,15 @@ def _is_importing(thread: int) -> bool:
 
 def _guarded_frames(innermost: FrameType) -> Iterator[FrameType]:
     for frame, _ in traceback.walk_stack(innermost):
-        if frame.f_code.co_qualname == "Guard.call":
+        if frame.f_code in _BOUNDARIES:
             return
         yield frame
+
+
+def repeat(once: Callable[[], Any], trials: int, seconds: float) -> Iterator[Any]:
+    """Do it `trials` times or, if it is slow, five times and then as time allows."""
+    deadline = time.process_time() + seconds
+    for done in range(trials):
+        if done >= 5 and time.process_time() > deadline:
+            return
+        yield once()

@@ -98,7 +98,7 @@ def is_blank(node: ast.stmt) -> bool:
     return is_docstring or isinstance(node, ast.Pass)
 
 
-def statements(source: str) -> list[ast.stmt] | None:
+def parse(source: str) -> list[ast.stmt] | None:
     """None if the source is not plain Python."""
     try:
         with _PARSING, warnings.catch_warnings(action="ignore"):
@@ -110,7 +110,13 @@ def statements(source: str) -> list[ast.stmt] | None:
 @lru_cache
 def nodes_in(source: str) -> list[ast.AST]:
     """Every node of some source, with each before those inside it."""
-    return [node for statement in statements(source) or () for node in ast.walk(statement)]
+    return [node for statement in parse(source) or () for node in ast.walk(statement)]
+
+
+def cells_run(namespace: dict[str, Any]) -> list[str]:
+    """The source of each cell that IPython has run. Empty outside a notebook."""
+    history = namespace.get("_ih")
+    return history if isinstance(history, list) else []
 
 
 def loop_round(code: CodeType, line: int) -> range:
@@ -132,5 +138,5 @@ def source_of(function: Any) -> str:
 
 def has_node(function: Callable[..., object], matches: Callable[[ast.AST], bool]) -> bool:
     """Whether a function's source has such a node. True if there is no source to tell by."""
-    found = statements(source_of(function))
+    found = parse(source_of(function))
     return not found or any(map(matches, ast.walk(found[0])))

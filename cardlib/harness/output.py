@@ -16,11 +16,11 @@ MOST_FROM_A_LINE = 20_000
 # The same for one call whose output is going to be read.
 MOST_WHEN_LISTENING = 300_000
 
-Line = tuple[CodeType, int]
+CodeLine = tuple[CodeType, int]
 
 
 class Piece(NamedTuple):
-    line: Line
+    line: CodeLine
     text: str
 
 
@@ -34,7 +34,7 @@ class Output(io.TextIOBase):
     def __init__(self) -> None:
         self.pieces: list[Piece] = []
         self.is_muted = self.is_cut = False
-        self._spent = Counter[Line]()
+        self._spent = Counter[CodeLine]()
         self._unheard: Collection[CodeType] | None = None
 
     def listen(self, unheard: Collection[CodeType] = ()) -> None:
@@ -77,10 +77,10 @@ class Output(io.TextIOBase):
     def reconfigure(self, **_: object) -> None:
         """Programs for Windows choose an encoding, which we have no use for."""
 
-    def _is_listened_to(self, line: Line) -> bool:
+    def _is_listened_to(self, line: CodeLine) -> bool:
         return self._unheard is not None and line[0] not in self._unheard
 
-    def _has_room(self, line: Line) -> bool:
+    def _has_room(self, line: CodeLine) -> bool:
         if self.is_muted:
             return False
         most = MOST_WHEN_LISTENING if self._is_listened_to(line) else MOST_FROM_A_LINE
@@ -89,7 +89,7 @@ class Output(io.TextIOBase):
         return self._spent[line] < most
 
 
-def _current_line() -> Line:
+def _current_line() -> CodeLine:
     frame = sys._getframe(2)
     while frame.f_back and not has_own_source(frame.f_code.co_filename):
         frame = frame.f_back

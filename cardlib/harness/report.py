@@ -1,18 +1,19 @@
 """The result of a check, as HTML, text or a DataFrame."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from html import escape
 from textwrap import indent
 from typing import TYPE_CHECKING, NamedTuple
 
+from cardlib.harness.calls import Call
 from cardlib.harness.findings import FAILURES
-from cardlib.harness.markup import Picture, caption, stack
+from cardlib.harness.guard import Guard
+from cardlib.markup import Picture, caption, code, element, stack
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from cardlib.harness.tracer import Replay
 
 # How a report's total reads, for finding it again in a saved notebook.
 TOTAL = re.compile(r"^(?:Not finished yet: )?(\d{1,6}(?:\.\d+)?) of [\d.]+ marks", re.MULTILINE)
@@ -42,8 +43,9 @@ class Result(NamedTuple):
     possible: float
     saw: str = ""
     cause: str = ""
-    # Those two, with the evidence and the rule.
-    explanation: Picture = Picture()
+    # The learner's lines on the way to an error, and then the call, its values and the rule.
+    lines: Sequence[str] = ()
+    evidence: Picture = Picture()
     doubt: str = ""
     # The global names that the part depends on, if it did not pass.
     names: frozenset[str] = frozenset()
@@ -51,6 +53,20 @@ class Result(NamedTuple):
     @property
     def passed(self) -> bool:
         return self.status in ("passed", "advice")
+
+    @property
+    def explanation(self) -> Picture:
+        return (
+            caption(self.saw) + stack(map(code, self.lines)) + caption(self.cause) + self.evidence
+        )
+
+
+class Replay(NamedTuple):
+    """A failed check: a way to run it under a recorder, what was seen and what was expected."""
+
+    run: Callable[[Callable[[Guard, Call], AbstractContextManager[None]]], None]
+    saw: str
+    expected: Picture
 
 
 class NotFinished(AssertionError):
@@ -65,7 +81,7 @@ class Report:
     def __init__(
         self,
         results: Iterable[Result],
-        replays: Mapping[str, "Replay"] | None = None,
+        replays: Mapping[str, Replay] | None = None,
         known_as: str = "report",
     ) -> None:
         """`known_as` is how a learner can write this report in a cell."""
@@ -86,7 +102,7 @@ class Report:
     def passed(self) -> bool:
         return all(result.passed for result in self.results)
 
-    def replay(self, part: str | None = None) -> "Replay | None":
+    def replay(self, part: str | None = None) -> Replay | None:
         """The call that failed in this part or, by default, in the first that has one."""
         parts = [result.part for result in self.results]
         if part is not None and part not in parts:
@@ -121,9 +137,9 @@ class Report:
         rows = stack(self._row(result, result in opened) for result in self.results)
         if len(self.results) > 1:
             total = Picture(f"<b>{self._total}</b>", self._total)
-            warning = caption(self.warning).inside("border-left:3px solid #8a6500;padding:0 12px")
-            rows = total.inside("font-size:18px;margin:4px 0 8px") + warning + rows
-        return rows.inside("max-width:760px;line-height:1.5")
+            warning = caption(self.warning).inside("warning")
+            rows = total.inside("total") + warning + rows
+        return rows.inside("report")
 
     @property
     def _total(self) -> str:
@@ -144,23 +160,18 @@ class Report:
         sign, colour = _LOOKS[result.status]
         marks = f"{result.earned}/{result.possible}" if result.possible else ""
         text = f"{result.title}: {result.status}" + (f" ({marks})" if marks else "")
-        heading = (
-            '<span style="display:inline-block;width:8.5em;margin-right:10px;border-radius:11px;'
-            f'text-align:center;color:#fff;background:{colour}">{sign} {result.status}</span>'
-            f"<b>{escape(result.title)}</b> "
-            f'<span style="margin-left:10px">{marks.replace("/", " / ")}</span>'
-        )
+        heading = element("status", f"{sign} {result.status}", tag="span", background=colour)
+        heading += f"<b>{escape(result.title)}</b> "
+        heading += element("apart", marks.replace("/", " / "), tag="span")
         if not result.saw:
-            return Picture(heading, text).inside("padding:2px 0")
-        body = self._explain(result).inside(
-            f"border-left:3px solid {colour};padding-left:12px;margin:2px 0 8px 12px"
-        )
-        summary = '<summary style="display:block;padding:2px 0;cursor:pointer">' + heading
+            return Picture(heading, text).inside("result")
+        body = self._explain(result).inside("reasons", border_left=f"3px solid {colour}")
         if is_open:
             text += "\n" + indent(body.text, "    ")
-            return Picture(f"<details open>{summary}</summary>{body.html}</details>", text)
-        summary += ' <u style="margin-left:10px">details</u>'
-        return Picture(f"<details>{summary}</summary>{body.html}</details>", text)
+        else:
+            heading += " " + element("apart", "details", tag="u")
+        summary = element("result opens", heading, tag="summary")
+        return Picture(f"<details{' open' if is_open else ''}>{summary}{body.html}</details>", text)
 
     def __repr__(self) -> str:
         return self.picture().text

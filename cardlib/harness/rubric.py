@@ -33,7 +33,7 @@ def part(title: str = "", marks: float = 0, **details: Any) -> Callable[[Judge],
 
     def declare(judge: Judge) -> Part:
         rule = " ".join((judge.__doc__ or "").split())
-        return Part(title or judge.__name__, marks, judge, rule, **details)
+        return Part(title or judge.__name__, marks=marks, judge=judge, rule=rule, **details)
 
     return declare
 

@@ -1,1 +1,1 @@
-"""Reads a card or a deck, whoever wrote its class."""
+"""Reads a card, a hand or a deck, whoever wrote its class."""

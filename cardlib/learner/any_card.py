@@ -1,29 +1,25 @@
 """Read a card, whoever wrote its class."""
 
-import inspect
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from enum import Enum
 from numbers import Real
 from typing import Any
 
 from cardlib.deck import FRESH_ORDER, VALUES, CardSuitType, CardType
-from cardlib.harness.calls import Call, describe
-from cardlib.harness.findings import BadValue, Fault
+from cardlib.markup.words import BadValue, describe
 
 SUITS = {suit.name + plural: suit for suit in CardSuitType for plural in ("", "S")}
 _CARDS = {(name, c.value): c for name in SUITS for c in FRESH_ORDER if c.suit is SUITS[name]}
 VALUE_NAME = re.compile("val|rank|num|face", re.IGNORECASE)
 POINTS_NAME = re.compile("point|pts|score|worth|penalt", re.IGNORECASE)
 
+# A face, and the points that the card claims.
+Scored = tuple[CardType, int]
 
-class NotACard(BadValue):
-    """The message says what is wrong with the thing, as a phrase."""
 
-
-def identify(card: Any) -> CardType:
-    """Return cardlib's card with the same suit and value."""
+def face_of(card: Any) -> CardType:
+    """A card's face is the library's card with the same suit and value."""
     try:
         return _CARDS[card.suit._name_, card.value]
     except (AttributeError, KeyError, TypeError):
@@ -31,70 +27,18 @@ def identify(card: Any) -> CardType:
     suit, value = getattr(card, suit_field), getattr(card, value_field)
     value = value.value if isinstance(value, Enum) else value
     if not _is_suit(suit):
-        raise NotACard(f"a card whose suit is {describe(suit)}, not a member of `CardSuitType`")
+        raise BadValue(f"a card whose suit is {describe(suit)}, not a member of `CardSuitType`")
     if not isinstance(value, Real) or value not in VALUES:
-        raise NotACard(f"a card whose value is {describe(value)}, not a number from 2 to 14")
+        raise BadValue(f"a card whose value is {describe(value)}, not a number from 2 to 14")
     return _CARDS[suit.name.upper(), int(float(value))]
 
 
-def faces(cards: Iterable[object]) -> list[CardType]:
-    return list(map(identify, cards))
-
-
-def identify_all(things: Iterable[object], source: str, call: Call | None = None) -> list[CardType]:
-    """Identify cards. `source` begins the sentence that describes one that is not a card."""
-    try:
-        return faces(things)
-    except NotACard as what:
-        raise Fault(f"{source} {what}.", call=call) from None
-
-
-def faces_if_cards(things: Iterable[object]) -> list[CardType]:
-    """Empty if any of them is not a card."""
-    try:
-        return faces(things)
-    except NotACard:
-        return []
-
-
-def with_points(cards: Iterable[object], refusal: str) -> list[tuple[CardType, int]]:
+def with_points(cards: Iterable[object], refusal: str) -> list[Scored]:
     """For showing cards. `refusal` begins the error for something that is not a card."""
     try:
-        return [(identify(card), points_of(card)) for card in cards]
-    except NotACard as what:
+        return [(face_of(card), points_of(card)) for card in cards]
+    except BadValue as what:
         raise TypeError(f"{refusal} {what}") from None
-
-
-def suit_of(card: object) -> Any:
-    return getattr(card, field_names(card)[0])
-
-
-def suit_members(suits: Any) -> dict[CardSuitType, Any]:
-    """The learner's Enum member for each of cardlib's suits."""
-    return {SUITS[member.name.upper()]: member for member in suits}
-
-
-def takes_the_value_first(card_class: type) -> bool:
-    return bool(VALUE_NAME.search(next(iter(inspect.signature(card_class).parameters), "")))
-
-
-def build_card(card_class: type) -> Callable[[object, int, int], Any]:
-    """A function from suit, value and points to a card, whatever the constructor asks for."""
-    parameters = list(inspect.signature(card_class).parameters.values())
-    is_value_first = takes_the_value_first(card_class)
-
-    def build(suit: object, value: int, points: int) -> Any:
-        if not parameters:
-            card = card_class()
-            vars(card).update(suit=suit, value=value, points=points)
-            return card
-        arguments = [value, suit] if is_value_first else [suit, value]
-        arguments += [points for extra in parameters[2:3] if extra.default is extra.empty]
-        if parameters[0].kind is inspect.Parameter.KEYWORD_ONLY:
-            return card_class(**{p.name: a for p, a in zip(parameters, arguments, strict=False)})
-        return card_class(*arguments)
-
-    return build
 
 
 def field_names(card: object) -> tuple[str, str]:
@@ -105,7 +49,7 @@ def field_names(card: object) -> tuple[str, str]:
     values = [name for name in numbers if VALUE_NAME.search(name)]
     values += ["value"] if hasattr(card, "value") else numbers
     if isinstance(card, type | Enum) or not suits or not values:
-        raise NotACard(f"{describe(card)}, not a card with a `suit` and a `value`")
+        raise BadValue(f"{describe(card)}, not a card with a `suit` and a `value`")
     return suits[0], values[0]
 
 
@@ -125,28 +69,17 @@ def points_of(card: object) -> int:
     if type(card) is CardType:
         return card.points
     if (name := points_name(card)) is None:
-        raise NotACard(f"a card with no `points` (the {identify(card)})")
+        raise BadValue(f"a card with no `points` (the {face_of(card)})")
     points = getattr(card, name)
     points = points() if callable(points) else points
     if not isinstance(points, Real) or points % 1:
-        raise NotACard(f"a card whose points are {describe(points)} (the {identify(card)})")
+        raise BadValue(f"a card whose points are {describe(points)} (the {face_of(card)})")
     return int(float(points))
 
 
 def fields_of(thing: Any) -> dict[str, Any]:
     """An object's data, whether it is a plain object, has slots or is a named tuple."""
     return {name: getattr(thing, name) for name in _attributes(thing) if hasattr(thing, name)}
-
-
-def difference(found: Iterable[CardType], wanted: Iterable[CardType] = FRESH_ORDER) -> str:
-    """Say which cards are missing or extra; an empty text if none is."""
-    have, want = Counter(found), Counter(wanted)
-    remarks = []
-    for label, cards in (("Missing", list(want - have)), ("Extra", list(have - want))):
-        if cards:
-            more = f" and {len(cards) - 4} more" if len(cards) > 4 else ""
-            remarks.append(f"{label}: {', '.join(map(str, cards[:4]))}{more}.")
-    return " ".join(remarks)
 
 
 def _attributes(thing: object) -> list[str]:

@@ -1,3 +1,3 @@
 """The name under which the guide has an instructor's judge import Fault."""
 
-from cardlib.harness.findings import Fault as Fault
+from cardlib.harness import Fault as Fault

@@ -1,13 +1,11 @@
-"""The live pictures. Each imports ipywidgets when it is made, since grading makes none."""
+"""The live pictures. Each imports what it needs when it is made, since grading makes none."""
 
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from cardlib.deck import CardClass, checked_seed
-from cardlib.harness.calls import describe
-from cardlib.harness.markup import caption
-from cardlib.replay import Film, film
-from cardlib.steps import STEPS
+from cardlib.markup.words import describe
+from cardlib.widgets.steps import STEPS
 
 if TYPE_CHECKING:
     from cardlib.widgets.live import Live, Stepper
@@ -36,7 +34,7 @@ def stepper(process: str, seed: int = 7) -> "Stepper":
     if process not in STEPS:
         raise ValueError(f"the stepper shows one of {', '.join(STEPS)}, not {process!r}")
     steps = list(STEPS[process](checked_seed(seed)))
-    return Stepper(Film(lambda at: caption(steps[at].sentence) + steps[at].picture, len(steps)))
+    return Stepper(steps.__getitem__, len(steps))
 
 
 def watch(function: Any, /, *arguments: Any, **keywords: Any) -> "Stepper":
@@ -44,9 +42,11 @@ def watch(function: Any, /, *arguments: Any, **keywords: Any) -> "Stepper":
 
     watch(report) replays the call that failed a check, and watch(report, part) one part's.
     """
+    from cardlib.replay.film import Film
     from cardlib.widgets.live import Stepper
 
-    return Stepper(film(function, *arguments, **keywords))
+    film = Film(function, arguments, keywords)
+    return Stepper(film.frame, film.length, film.opening)
 
 
 def shuffle_tester(shuffles: Mapping[str, Callable[..., Any]]) -> "Live":

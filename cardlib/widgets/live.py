@@ -5,9 +5,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from cardlib.harness.findings import Fault, NotStarted
-from cardlib.harness.markup import Picture, caption, code, stack
-from cardlib.replay import Film
+from cardlib.markup import Picture, caption, code, stack
 
 _VIEW = "application/vnd.jupyter.widget-view+json"
 _ASLEEP = "This is a saved picture. To get its buttons, choose Run > Run All Cells."
@@ -38,31 +36,29 @@ class Live(widgets.VBox):
     def _repaint(self, _change: object = None) -> None:
         # Jupyter hides an error raised in a callback, so it goes where the picture would be.
         try:
-            self._picture = self._make_picture()
+            self._picture = self._make_picture().inside("canvas")
         except Exception as error:
-            self._picture = _explain(error)
-        # Without this, the widget would be as wide as the picture likes, and be cut off.
-        self._picture = self._picture.inside("width:0;min-width:100%")
+            self._picture = _explain(error).inside("canvas")
         self._canvas.value = self._picture.html
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        still = caption(_ASLEEP).inside("opacity:.7").html + self._picture.html
+        still = caption(_ASLEEP).inside("faint").html + self._picture.html
         return {_VIEW: view, "text/html": still, "text/plain": self._picture.text}
 
 
 class Stepper(Live):
-    def __init__(self, film: Film) -> None:
-        last = film.length - 1
-        slider = self._slider = widgets.IntSlider(film.opening, max=last, readout=False)
+    def __init__(self, frame: Callable[[int], Picture], length: int, opening: int = 0) -> None:
+        last = length - 1
+        slider = widgets.IntSlider(opening, max=last, readout=False)
         slider.layout = {"flex": "1 1 240px", "max_width": "480px"}
         # ipywidgets cannot give a slider's handle a name, so this box does the same job with one.
-        number = widgets.BoundedIntText(film.opening, max=last, description="Step")
+        number = widgets.BoundedIntText(opening, max=last, description="Step")
         number.style.description_width, number.layout.width = "44px", "130px"
         widgets.jslink((slider, "value"), (number, "value"))
         back = button("Back", lambda: setattr(slider, "value", slider.value - 1))
         forward = button("Forward", lambda: setattr(slider, "value", slider.value + 1))
-        timer = widgets.Play(film.opening, max=last, interval=1200, show_repeat=False)
+        timer = widgets.Play(opening, max=last, interval=1200, show_repeat=False)
         widgets.jslink((timer, "value"), (slider, "value"))
         play = [timer]
         if timer.has_trait("playing"):  # its own buttons are icons, which have no names
@@ -71,7 +67,7 @@ class Stepper(Live):
             play[1].observe(_name_the_toggle, "value")
             timer.layout.display = "none"
         controls = [back, forward, *play, number, slider]
-        super().__init__(controls, [slider], lambda: film.frame(slider.value))
+        super().__init__(controls, [slider], lambda: frame(slider.value))
 
 
 def button(label: str, action: Callable[[], None]) -> Any:
@@ -85,8 +81,10 @@ def _name_the_toggle(change: Any) -> None:
 
 
 def _explain(error: Exception) -> Picture:
-    heading = "Not started." if isinstance(error, NotStarted) else "Nothing to show yet."
-    lines = stack(map(code, error.lines if isinstance(error, Fault) else []))
+    """A fault in a student's code also has a status, and their lines on the way to it."""
+    is_started = getattr(error, "status", "") != "not started"
+    heading = "Nothing to show yet." if is_started else "Not started."
+    lines = stack(map(code, getattr(error, "lines", ())))
     advice = caption("When you have changed your code, run its cell and then this one again.")
     said = caption(f"{heading} {error}") + lines + advice
-    return said.inside("border-left:4px solid #888;padding:2px 12px")
+    return said.inside("notice")

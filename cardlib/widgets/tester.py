@@ -6,8 +6,8 @@ from typing import Any
 import ipywidgets as widgets
 
 from cardlib.charts import draw_heatmap
-from cardlib.fairness import measure
-from cardlib.harness.markup import Picture, caption
+from cardlib.checks.shuffler import measure
+from cardlib.markup import Picture, caption
 from cardlib.widgets.live import Live
 
 
@@ -27,6 +27,6 @@ class ShuffleTester(Live):
         name, trials = f"“{self._choice.value}”", self._trials.value
         # The last verdict must not stand under the new name. The height keeps the page still.
         waiting = caption(f"Running {name} {trials:,} times…")
-        self._canvas.value = waiting.inside("height:366px").html
+        self._canvas.value = waiting.inside("", height="366px").html
         tally = measure(self._shuffles[self._choice.value], trials)
-        return caption(tally.verdict(name)) + draw_heatmap(tally)
+        return caption(tally.verdict(name)) + draw_heatmap(tally.counts)

@@ -9,7 +9,7 @@ from multiprocessing import Pool
 
 import numpy as np
 
-from cardlib.fairness import BIAS_SCORE, FEWEST_TRIALS, Tally
+from cardlib.checks.fairness import BIAS_SCORE, FEWEST_TRIALS, Tally
 
 TALLIES = 20_000
 

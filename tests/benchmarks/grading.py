@@ -18,7 +18,7 @@ from programs import SOLVED
 
 NOTEBOOK = SOLVED.read_text("utf-8")
 GRADE = (
-    "import sys, cardlib.grading.supervisor as s, cardlib.__main__ as m;"
+    "import sys, cardlib.grading.run.supervisor as s, cardlib.__main__ as m;"
     "s.START_METHOD = sys.argv.pop() or s.START_METHOD; sys.exit(m.main())"
 )
 

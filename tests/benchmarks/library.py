@@ -14,6 +14,7 @@ sys.path.insert(0, str(Path(__file__).parents[2] / "notebooks" / "instructor"))
 import ipywidgets
 import pydealer
 import record
+from controls import slider
 from kinds import WRONG
 from programs import SOLVED, answers, edited, load, read
 
@@ -97,7 +98,7 @@ if __name__ == "__main__":
         "10 million steps": [hard["counts"], deck.cards, 5_000_000],
     }.items():
         [seconds] = best(partial(watch, *arguments), number=1, rounds=7)
-        steps = watch(*arguments)._slider.max + 1
+        steps = slider(watch(*arguments)).max + 1
         print(f"watch opens on {name}, keeping {steps} steps: {seconds * 1000:.0f} ms")
 
     table = dealer()

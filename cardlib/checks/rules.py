@@ -1,0 +1,120 @@
+"""A course's house rules, read from the [rules] table of its course file."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from cardlib.deck import FRESH_ORDER, VALUES, CardSuitType, CardType, suit_name, value_name
+from cardlib.hands import TWO_OF_CLUBS
+from cardlib.learner.any_card import SUITS, face_of
+
+# The variable in which an assignment carries its course file's settings.
+COURSE_VARIABLE = "CARDLIB_COURSE"
+MOST_POINTS = 999
+_VALUES = {name.upper(): value for value in VALUES for name in (str(value), value_name(value))}
+
+
+@dataclass(frozen=True)
+class Rules:
+    """By default, the handout's."""
+
+    lead: CardType = TWO_OF_CLUBS
+    # Empty if any order will do.
+    suit_order: tuple[CardSuitType, ...] = ()
+    trump: CardSuitType | None = None
+    points: Mapping[CardType, int] = field(
+        default_factory=lambda: {card: card.points for card in FRESH_ORDER}
+    )
+
+    @classmethod
+    def read(cls, table: object) -> "Rules":
+        """Raises ValueError, with a line that names what is wrong."""
+        readers = {"lead": _card, "suit_order": _suit_order, "trump": _suit, "points": _points}
+        settings: dict[str, Any] = {}
+        for key, value in checked_table(table, "rules", readers).items():
+            try:
+                settings[key] = readers[key](value)
+            except ValueError as error:
+                raise ValueError(f"rules.{key}: {error}") from None
+        return cls(**settings)
+
+    def sort(self, cards: Iterable[Any]) -> list[Any]:
+        """By suit, and then high to low, whoever wrote the cards' class."""
+        order = self.suit_order or tuple(CardSuitType)
+
+        def place(card: object) -> tuple[int, int]:
+            face = face_of(card)
+            return order.index(face.suit), -face.value
+
+        return sorted(cards, key=place)
+
+    def columns(self, hand: Iterable[CardType]) -> list[str]:
+        """The lines that print_cards would print, with these rules' points."""
+        rows = [(suit_name(card.suit), value_name(card.value), self.points[card]) for card in hand]
+        return ["{:<9}{:<7}{:>6}".format(*row) for row in [("Suit", "Value", "Points"), *rows]]
+
+
+HANDOUT = Rules()
+
+
+def plurals(suits: Iterable[CardSuitType]) -> str:
+    return ", ".join(f"{suit_name(suit)}s" for suit in suits)
+
+
+def checked_table(table: object, name: str, keys: Collection[str] | None = None) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        raise ValueError(f"{name} must be a table, as in [{name}], not {table!r}")
+    for key in table:
+        if keys is not None and key not in keys:
+            raise ValueError(f"{name} has no key {key!r}; it has {', '.join(keys)}")
+    return table
+
+
+def _suit(text: object) -> CardSuitType:
+    if (suit := SUITS.get(str(text).strip().upper())) is None:
+        raise ValueError(f"{text!r} is not a suit: write Diamonds, Clubs, Hearts or Spades")
+    return suit
+
+
+def _suit_order(names: object) -> tuple[CardSuitType, ...]:
+    suits = tuple(map(_suit, names)) if isinstance(names, list) else ()
+    if not len(suits) == len(set(suits)) == len(CardSuitType):
+        raise ValueError(f"{names!r} is not a list of the four suits, each once")
+    return suits
+
+
+def _card(text: object) -> CardType:
+    if len(cards := _cards(text)) != 1:
+        raise ValueError(f"{text!r} is not one card, such as '3 of Diamonds'")
+    return cards[0]
+
+
+def _cards(text: object) -> list[CardType]:
+    values = []
+    match re.split(r"[\s\-–]+", str(text).strip().upper()):
+        case [suit] if suit in SUITS:
+            values = list(VALUES)
+        case [value, "OF", suit] | [suit, value] if suit in SUITS and value in _VALUES:
+            values = [_VALUES[value]]
+        case [suit, low, high] if suit in SUITS and low in _VALUES and high in _VALUES:
+            values = list(range(_VALUES[low], _VALUES[high] + 1))
+    if not values:
+        raise ValueError(
+            f"{text!r} names no card: write it like 'Queen of Spades', 'Hearts' or 'Hearts 11-14'"
+        )
+    return [CardType(SUITS[suit], value) for value in values]
+
+
+def _points(table: object) -> dict[CardType, int]:
+    points = dict.fromkeys(FRESH_ORDER, 0)
+    for cards, score in checked_table(table, "rules.points").items():
+        if type(score) is not int or abs(score) > MOST_POINTS:
+            raise ValueError(
+                f"{cards!r} must score a whole number from -{MOST_POINTS} to {MOST_POINTS}, "
+                f"not {score!r}"
+            )
+        points |= dict.fromkeys(_cards(cards), score)
+    if not any(points.values()):
+        raise ValueError("no card scores anything; to drop that part, set marks.points = 0")
+    return points

@@ -1,0 +1,136 @@
+"""Read one handed-in file, and tell what kind of file it is without running it."""
+
+import ast
+import json
+import re
+from collections.abc import Sequence
+from enum import Enum, auto
+from importlib.util import decode_source
+from typing import Any, NamedTuple
+
+from cardlib.grading.download.files import File
+from cardlib.harness import Paper
+from cardlib.harness.origin import is_blank, parse
+from cardlib.harness.report import TOTAL
+
+SCRIPT = "The script"
+# What lms_feedback.py put at the top of a file. The student may hand that file in again.
+EARLIER_FEEDBACK = re.compile(r"\A# Feedback\n(\n<div>.*</div>\s*|#\n(#.*\n)*\n)")
+# A script's top-level statement, with its decorators and whatever is indented under it.
+_BLOCK = re.compile(r"(?:@.*\n)*.*\n(?:(?:[ \t#)\]}].*|(?:else|elif|except|finally)\b.*)?\n)*")
+_DEFINES = re.compile(r"^[ \t]*(?:def|class) +(\w+)|^(\w+) *=(?! *cardlib\.)", re.MULTILINE)
+_IMPORTS = re.compile(r"^\s*(?:from|import|%run(?: -\w)*) +([\w, ]+)|'run', '(\w+)", re.MULTILINE)
+
+
+class Cell(NamedTuple):
+    label: str
+    source: str
+
+
+class Kind(Enum):
+    STARTED = auto()
+    NOT_STARTED = auto()
+    UNREADABLE = auto()
+    NOT_CODE = auto()
+    LESSON = auto()
+
+
+class Submission(NamedTuple):
+    cells: list[Cell]
+    text_cells: Sequence[str] = ()
+    # The highest total that a check left in the notebook's outputs.
+    saved_total: float = 0
+
+    @property
+    def source(self) -> str:
+        return "\n".join(cell.source for cell in self.cells)
+
+    @property
+    def imports(self) -> set[str]:
+        return set(re.findall(r"\w+", " ".join(map("".join, _IMPORTS.findall(self.source)))))
+
+    def kind(self, paper: Paper) -> Kind:
+        written = {name for cell in self.cells for name in written_names(cell.source)}
+        answers = written & paper.rubric.names if paper.rubric.names else written
+        if paper.is_lesson(self.source, answers):
+            return Kind.LESSON
+        return Kind.STARTED if answers else Kind.NOT_STARTED
+
+    def answers(self, paper: Paper) -> str:
+        """The code, without the statements that only show things, and with magics as comments."""
+        cells = []
+        for cell in self.cells:
+            source = re.sub(r"(?m)^([%!])", r"# \1", re.sub(r"\r\n?", "\n", cell.source))
+            lines = source.split("\n")
+            for node in reversed(parse(source) or []):
+                if only_shows(node, paper):
+                    del lines[node.lineno - 1 : node.end_lineno]
+            if parse(source := "\n".join(lines).strip("\n")) != []:
+                cells.append(source)
+        return "\n\n\n".join(cells) + "\n"
+
+
+def only_shows(node: ast.stmt, paper: Paper) -> bool:
+    is_simple = isinstance(node, ast.Expr | ast.Assign)
+    return is_simple and bool(paper.showing.search(ast.unparse(node)))
+
+
+def written_names(source: str) -> set[str]:
+    """The names that some code, which need not be valid, gives something more than a stub."""
+    blanks = {getattr(node, "name", "") for node in parse(source) or [] if is_blank(node)}
+    return set(map("".join, _DEFINES.findall(source))) - blanks
+
+
+def read_submission(file: File) -> Submission:
+    """Raises ValueError, with a phrase that says why, if the file is unreadable."""
+    data = file.read()
+    if not data.strip():
+        raise ValueError("it is empty")
+    try:
+        if file.path.suffix.lower() == ".py":
+            return Submission(_script_cells(EARLIER_FEEDBACK.sub("", decode_source(data))))
+        notebook = json.loads(data)
+    except (UnicodeDecodeError, SyntaxError):
+        raise ValueError("it is not UTF-8 text") from None
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"it is damaged, or not a notebook ({error})") from None
+    if isinstance(notebook, dict) and notebook.get("nbformat") in (1, 2, 3):
+        raise ValueError(
+            f"it is a version {notebook['nbformat']} notebook: JupyterLab can save it as version 4"
+        )
+    if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
+        raise ValueError("it is JSON, but not a notebook with cells")
+    cells = _dictionaries(notebook["cells"])
+    code = [
+        Cell(f"Cell {number}", _text(cell.get("source")))
+        for number, cell in enumerate(cells, start=1)
+        if cell.get("cell_type") == "code"
+    ]
+    texts = [_text(cell.get("source")) for cell in cells if cell.get("cell_type") != "code"]
+    return Submission(code, [EARLIER_FEEDBACK.sub("", text) for text in texts], _saved_total(cells))
+
+
+def _dictionaries(items: object) -> list[dict[str, Any]]:
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+
+
+def _text(lines: object) -> str:
+    return "".join(map(str, lines)) if isinstance(lines, list | str) else ""
+
+
+def _saved_total(cells: list[dict[str, Any]]) -> float:
+    outputs = [output for cell in cells for output in _dictionaries(cell.get("outputs"))]
+    outputs += _dictionaries([output.get("data") for output in outputs])
+    texts = [_text(each.get(key)) for each in outputs for key in ("text/plain", "text", "evalue")]
+    return max((float(total) for text in texts for total in TOTAL.findall(text)), default=0)
+
+
+def _script_cells(text: str) -> list[Cell]:
+    """One cell if the script parses. If not, its blocks, so that a slip spoils only its own."""
+    if parse(text) is not None:
+        return [Cell(SCRIPT, text)]
+    cells, line = [], 1
+    for block in _BLOCK.findall(text + "\n"):
+        cells.append(Cell(f"The block at line {line}", block))
+        line += block.count("\n")
+    return cells

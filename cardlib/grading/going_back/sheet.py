@@ -1,0 +1,178 @@
+"""Fill in one column of an LMS's own sheet. Every other cell that is kept stays byte for byte."""
+
+import re
+from collections.abc import Sequence
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+from cardlib.grading.csv_cells import Line, number, read_table
+from cardlib.grading.download.roster import Student
+from cardlib.grading.marks.matching import Person, match
+
+_EXCUSED = ("ex", "n/a", "excused", "exempt")
+_NO_MARK = ("", "-", "needs grading")
+_CANVAS_COLUMN = re.compile(r"(.*?) *\(\d+\)")
+_BLACKBOARD_COLUMN = re.compile(r"(.*?) *\[[^\]:]*: *([\d.,]+)[^\]]*\] *\| *\d+")
+
+
+class _Form(NamedTuple):
+    lines: list[Line]
+    people: list[Person]
+    # The columns that could take marks, each with its maximum.
+    columns: dict[int, float | None]
+    # How many columns at the left say who a student is. None if every column must go back.
+    naming: int | None = None
+    # Moodle skips a mark above the maximum, and says nothing.
+    is_capped: bool = False
+
+
+class Filled(NamedTuple):
+    content: bytes
+    marks_written: int
+    # A line of the summary for each student.
+    replaced: list[str]
+    left_out: list[str]
+
+
+class Sheet:
+    def __init__(self, path: Path, column: str | None, students: list[Student]) -> None:
+        """Raises ValueError if the sheet, its column or its students cannot be made out."""
+        self._table = table = read_table(path)
+        heading, form = _recognise(path, table.lines)
+        self._form, self._column = form, _choose(path, heading, form, column)
+        self.title = heading.text(self._column)
+        if not (maximum := form.columns[self._column]):
+            raise ValueError(f"{path} gives no maximum above 0 for {self.title!r}")
+        self.maximum = maximum
+        self._rows, self.unmatched = match(students, form.people)
+        if not self._rows:
+            raise ValueError(f"no student of the download is in {path}: {self.unmatched[0]}")
+        if short := [line for line in form.lines if len(line.fields) <= self._column]:
+            raise ValueError(
+                f"{path}, line {short[0].number}, stops before the column {self.title!r}"
+            )
+
+    def filled(self, shares: Sequence[float | str]) -> Filled:
+        """Each student has a share of the maximum, or else a reason to be left out."""
+        written, replaced, left_out, mark = {}, [], [], self._decimal_mark()
+        for row, (line, person) in enumerate(zip(self._form.lines, self._form.people, strict=True)):
+            who, old = f"{person.names[0]} ({person.id})", line.text(self._column)
+            share = shares[self._rows[row]] if row in self._rows else "no file matches this row"
+            if old.casefold() in _EXCUSED:
+                share = "excused"
+            if isinstance(share, str):
+                left_out.append(f"{who}: {share}")
+                continue
+            value = f"{self.maximum * (min(share, 1) if self._form.is_capped else share):.2f}"
+            value = value.replace(".", mark)
+            if old.casefold() not in _NO_MARK and number(old) != number(value):
+                replaced.append(f"{who}: {old} becomes {value}")
+            needs_quotes = mark == self._table.separator or self._is_quoted(line)
+            written[line.number] = f'"{value}"' if needs_quotes else value
+        return Filled(self._with(written), len(written), replaced, left_out)
+
+    def _is_quoted(self, line: Line) -> bool:
+        """A blank cell is quoted if its row's others are, as in a sheet that quotes everything."""
+        field = line.fields[self._column]
+        models = [field] if field.end > field.start else [each for each in line.fields if each.text]
+        return all(self._table.text[each.start] == '"' for each in models)
+
+    def _with(self, written: dict[int, str]) -> bytes:
+        """Without other assignments' columns: an import would undo their newer marks."""
+        text, pieces, done = self._table.text, [], 0
+        for line in self._table.lines:
+            cells = [text[field.start : field.end] for field in line.fields]
+            if line.number in written:
+                cells[self._column] = written[line.number]
+            if naming := self._form.naming:
+                cells = [cell for at, cell in enumerate(cells) if at < naming or at == self._column]
+            pieces += [text[done : line.fields[0].start], self._table.separator.join(cells)]
+            done = line.fields[-1].end
+        return "".join([*pieces, text[done:]]).encode("utf-8", "surrogateescape")
+
+    def _decimal_mark(self) -> str:
+        first = min(self._form.columns)
+        for text in (text for line in self._table.lines for text in line.texts[first:]):
+            title = _BLACKBOARD_COLUMN.fullmatch(text)
+            if found := re.fullmatch(r"[\d.,]*\d([.,])\d\d?", title[2] if title else text):
+                return found[1]
+        return "," if self._table.separator == ";" else "."
+
+
+def _recognise(path: Path, lines: list[Line]) -> tuple[Line, _Form]:
+    for (at, heading), read in product(enumerate(lines[:5]), (_canvas, _blackboard, _moodle)):
+        if form := read(heading, lines[at + 1 :]):
+            return heading, form
+    raise ValueError(
+        f"{path} is not a Canvas gradebook, a Blackboard download or a Moodle grading "
+        "worksheet with a column of points"
+    )
+
+
+def _choose(path: Path, heading: Line, form: _Form, wanted: str | None) -> int:
+    def is_wanted(title: str) -> bool:
+        short = _CANVAS_COLUMN.fullmatch(title) or _BLACKBOARD_COLUMN.fullmatch(title)
+        return not wanted or wanted.strip().casefold() in (title, short and short[1])
+
+    found = [at for at in form.columns if is_wanted(heading.text(at).casefold())]
+    if len(found) != 1:
+        problem = "several columns that would do" if found else f"no column called {wanted!r}"
+        choices = ", ".join(repr(heading.text(at)) for at in found or form.columns)
+        raise ValueError(f"{path} has {problem}; give --column one of {choices}")
+    return found[0]
+
+
+def _canvas(heading: Line, below: list[Line]) -> _Form | None:
+    columns = [at for at, text in enumerate(heading.texts) if _CANVAS_COLUMN.fullmatch(text)]
+    if "ID" not in heading.texts or not columns:
+        return None
+    id_at = heading.texts.index("ID")
+    lines = [line for line in below if line.text(id_at)]
+    points = next((line for line in below if line.text(0) and not line.text(id_at)), Line(0, []))
+    people = [Person([_name(line, *range(id_at))], line.text(id_at)) for line in lines]
+    naming = heading.texts.index("Section") + 1 if "Section" in heading.texts else columns[0]
+    return _Form(lines, people, {at: _points(points.text(at)) for at in columns}, naming)
+
+
+def _blackboard(heading: Line, below: list[Line]) -> _Form | None:
+    matches = enumerate(map(_BLACKBOARD_COLUMN.fullmatch, heading.texts))
+    if not (columns := {at: _points(found[2]) for at, found in matches if found}):
+        return None
+    id_at = heading.texts.index("Username") if "Username" in heading.texts else 2
+    people = [
+        Person([_name(line, *reversed(range(id_at))), line.text(id_at)], line.text(id_at))
+        for line in below
+    ]
+    numbered = [at for at, text in enumerate(heading.texts) if re.search(r"\| *\d+$", text)]
+    return _Form(below, people, columns, naming=numbered[0])
+
+
+def _moodle(heading: Line, below: list[Line]) -> _Form | None:
+    """Every heading is translated, so the grade is known by the maximum in the next column."""
+    identifiers = [re.fullmatch(r"(\D+?) *(\d+)", line.text(0)) for line in below]
+    if not below or not all(identifiers):
+        return None
+    columns: dict[int, float | None] = {}
+    for at in range(2, len(heading.fields) - 1):
+        maxima = {number(line.text(at + 1)) for line in below}
+        are_grades = all(not line.text(at) or number(line.text(at)) is not None for line in below)
+        if are_grades and len(maxima) == 1 and (maximum := maxima.pop()):
+            columns[at] = maximum
+    groups = slice(2, max(columns, default=0))
+    people = [
+        Person([_name(line, 1), found[0], found[1]], found[2], line.texts[groups])
+        for line, found in zip(below, filter(None, identifiers), strict=True)
+    ]
+    return _Form(below, people, columns, is_capped=True) if columns else None
+
+
+def _name(line: Line, *columns: int) -> str:
+    """For matching and showing. Excel's plain CSV holds a Western letter as one Latin-1 byte."""
+    name = " ".join(map(line.text, columns))
+    return re.sub("[\udc80-\udcff]", lambda byte: chr(ord(byte[0]) & 0xFF), name)
+
+
+def _points(text: str) -> float | None:
+    """Canvas and Blackboard never give three decimals, so 1,000 is a thousand."""
+    return number(re.sub(r"(?<=\d)[.,\s](?=\d{3}\b)", "", text))

@@ -1,0 +1,110 @@
+"""What one submission's process does. The limits here stop accidents, and not attacks."""
+
+import mmap
+import multiprocessing
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any, NoReturn
+
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from cardlib.grading.run.job import (
+    ENDINGS,
+    FINISHED,
+    MEMORY_BYTES,
+    SUBMISSION_SECONDS,
+    WRITTEN_BYTES,
+    Job,
+    Outcome,
+)
+from cardlib.grading.run.runner import Runner, StartAgain
+from cardlib.harness import Paper
+from cardlib.harness.findings import Asking
+from cardlib.harness.judging import judge
+
+_STARTS_A_PROGRAM = ("exec", "spawn", "posix_spawn", "fork", "startfile")
+
+
+class _InertShell(InteractiveShell):
+    """IPython, so that display() works as it did for the student, with no magics or `!`."""
+
+    def _do_nothing(self, *_: object, **__: object) -> Any:
+        return None
+
+    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
+        """This is `x = %time f()`: a magic that is a whole statement never gets here."""
+        caller = sys._getframe(1)
+        return eval(line, caller.f_globals, caller.f_locals) if magic_name == "time" else None
+
+    run_cell_magic = system = getoutput = ask_exit = _do_nothing
+    init_magics = init_alias = init_completer = init_virtualenv = _do_nothing  # slow, and unused
+
+
+def work_on(job: Job, parent: Connection) -> None:
+    """Send each statement's number as it starts, None as a check starts, and then its Outcome."""
+    paper: Paper = pickle.loads(job.paper)
+    _confine(job)
+    shell = _InertShell.instance(
+        config=Config({"HistoryManager": {"enabled": False}}), ipython_dir=job.folder
+    )
+    runner = Runner(job, paper, shell.user_ns, parent.send)
+    try:
+        for _ in runner.hand_ins():
+            parent.send(None)
+            report = judge(shell.user_ns, paper.rubric)
+            printed, doubt = paper.try_out(shell.user_ns, report)
+            doubts = [doubt] if doubt else []
+            if runner.has_paused and not report.passed:
+                doubts.append(Asking.doubt)
+            outcome = Outcome("graded", results=report.results, accidents=runner.accidents)
+            parent.send(outcome._replace(doubts=doubts, printed=printed))
+            if report.passed:
+                break
+    except StartAgain as reason:
+        parent.send(Outcome("timeout", str(reason)))
+    parent.send(FINISHED)
+
+
+def _confine(job: Job) -> None:
+    for ending in (signal.SIGINT, *ENDINGS):  # these are for the parent, which then stops us
+        signal.signal(ending, signal.SIG_IGN)
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+    os.chdir(job.folder)
+    sys.path.append(job.folder)
+    sys.argv[1:] = []
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+    os.environ["MPLBACKEND"] = "agg"  # a plot opens no window
+    sys.modules["pip"] = None  # type: ignore[assignment]
+    subprocess.Popen.__init__ = _refuse  # type: ignore[method-assign]
+    vars(os).update({name: _refuse for name in vars(os) if name.startswith(_STARTS_A_PROGRAM)})
+    if sys.platform == "linux":
+        import resource
+
+        in_use = int(Path("/proc/self/statm").read_text().split()[0]) * mmap.PAGESIZE
+        for kind, limit in {
+            resource.RLIMIT_AS: in_use + MEMORY_BYTES,
+            resource.RLIMIT_FSIZE: WRITTEN_BYTES,
+            resource.RLIMIT_CPU: int(SUBMISSION_SECONDS) + 5,
+            resource.RLIMIT_CORE: 0,
+        }.items():
+            hard = resource.getrlimit(kind)[1]
+            resource.setrlimit(kind, (limit if hard < 0 else min(limit, hard),) * 2)
+
+
+def _refuse(*_: object, **__: object) -> NoReturn:
+    raise PermissionError("other programs are not started during grading")
+
+
+def _leave_with_parent(leave: Any = os._exit) -> None:  # a Guard replaces os._exit later
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        leave(1)

@@ -1,0 +1,60 @@
+"""The limits on one submission, and what passes to and from its process."""
+
+import signal
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cardlib.grading.download.submission import Submission
+from cardlib.harness import Report
+from cardlib.harness.findings import CheckerError
+from cardlib.harness.report import Result
+
+# Processor time for one statement of a cell: until one has overrun, and after that.
+STATEMENT_SECONDS, LATER_STATEMENT_SECONDS = 5.0, 1.0
+SUBMISSION_SECONDS = 60.0
+MEMORY_BYTES = 2_000_000_000
+WRITTEN_BYTES = 50_000_000
+# Besides Ctrl-C, what ends a run: `kill`, a closed terminal, and Windows's Ctrl-Break.
+ENDINGS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
+
+
+class Job(NamedTuple):
+    submission: Submission
+    # Pickled by value, since an instructor's own judge may be in no module.
+    paper: bytes
+    folder: str
+    # Statements that ran away on an earlier try, by their numbers, each with what happened.
+    skipped: dict[int, str]
+    statement_seconds: float
+
+
+class Accident(NamedTuple):
+    cell: str
+    code: str
+    what: str
+    # The names that it would have set. "*" is any.
+    names: frozenset[str]
+
+
+class Outcome(NamedTuple):
+    status: str
+    reason: str = ""
+    results: Sequence[Result] = ()
+    accidents: Sequence[Accident] = ()
+    # Reasons for a person to look.
+    doubts: Sequence[str] = ()
+    # What one run of the whole program printed.
+    printed: str = ""
+
+    @property
+    def marks(self) -> dict[str, float]:
+        """For each part that could be judged."""
+        return {r.part: r.earned for r in self.results if r.status != CheckerError.status}
+
+    @property
+    def score(self) -> float:
+        return Report(self.results).score
+
+
+FINISHED = Outcome("finished")
+INTERRUPTED = Outcome("interrupted", "Grading was stopped before this file was finished.")

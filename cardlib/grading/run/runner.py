@@ -1,0 +1,111 @@
+"""Run a student's code a statement at a time, so that one accident never costs the rest."""
+
+import ast
+import builtins
+import codeop
+import inspect
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import Any
+
+from cardlib.grading.download.submission import SCRIPT, only_shows
+from cardlib.grading.run.job import Accident, Job
+from cardlib.grading.run.statements import Statement, read_statements
+from cardlib.harness import Fault, Guard, Paper
+from cardlib.harness.findings import Overrun
+from cardlib.harness.origin import is_blank
+from cardlib.markup.words import shorten
+
+HAND_IN = "check(globals())"
+MOST_HAND_INS = 4
+MOST_ACCIDENTS = 50
+
+
+class StartAgain(Exception):
+    """A statement ran away, and may have left anything behind: run the cells without it."""
+
+
+class Runner:
+    def __init__(
+        self, job: Job, paper: Paper, namespace: dict[str, Any], announce: Callable[[int], None]
+    ) -> None:
+        self._job, self._paper, self._namespace, self._announce = job, paper, namespace, announce
+        # Like IPython's compiler, it remembers a `from __future__` import for later statements.
+        self._compile = codeop.Compile()
+        self._compile.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        self._definitions: dict[str, tuple[str, object]] = {}
+        self._failed_cells: set[str] = set()
+        # What we chose not to set. Code that stops for want of one is no accident of the student's.
+        self._left_unset: set[str] = set()
+        self.accidents: list[Accident] = []
+        self.has_paused = False
+
+    def hand_ins(self) -> Iterator[None]:
+        """Run everything. Pause wherever the student saw a total, and at the end."""
+        cells = self._job.submission.cells
+        statements = [statement for cell in cells for statement in read_statements(cell)]
+        shows = [bool(each.node and only_shows(each.node, self._paper)) for each in statements]
+        totals = [at for at, each in enumerate(statements) if shows[at] and HAND_IN in each.text]
+        edges = [0, *totals[-MOST_HAND_INS:], len(statements)]
+        for start, end in pairwise(edges):
+            with Guard(self._job.statement_seconds).on() as guard:
+                guard.swaps.cover(self._namespace)
+                for number in range(start, end):
+                    if shows[number]:
+                        self._left_unset |= statements[number].names
+                    else:
+                        self._run(guard, number, statements[number])
+            self.has_paused |= guard.has_paused
+            if not start or not all(shows[start:end]):
+                yield
+
+    def _run(self, guard: Guard, number: int, statement: Statement) -> None:
+        what = statement.problem or self._job.skipped.get(number, "")
+        if not what and not self._is_better_left_out(statement):
+            self._announce(number)
+            what = self._try(guard, statement)
+        if what:
+            self._failed_cells.add(statement.cell)
+            code = shorten(statement.text.strip(), 400)
+            self.accidents.append(Accident(statement.cell, code, what, statement.names))
+            del self.accidents[MOST_ACCIDENTS:]
+
+    def _try(self, guard: Guard, statement: Statement) -> str:
+        try:
+            guard.call("It", self._execute, statement)
+        except Fault as fault:
+            what, error = fault.saw.replace("`It`", "It"), fault.__cause__
+            if isinstance(fault, Overrun) or isinstance(error, MemoryError):
+                raise StartAgain(what) from None
+            if isinstance(error, NameError) and error.name in self._left_unset:
+                self._left_unset |= statement.names
+                return ""
+            return what
+        except KeyboardInterrupt:
+            return "It raised KeyboardInterrupt."
+        if isinstance(node := statement.node, ast.FunctionDef | ast.ClassDef):
+            if node.name in self._definitions:
+                self._definitions.clear()  # what was built on the old one is out of date
+            self._definitions[node.name] = ast.dump(node), self._namespace[node.name]
+        return ""
+
+    def _execute(self, statement: Statement) -> None:
+        module: Any = ast.Module([statement.node] if statement.node else [], type_ignores=[])
+        code = self._compile(module, statement.filename, "exec")
+        if inspect.iscoroutine(waiting := eval(code, self._namespace)):
+            import asyncio
+
+            asyncio.run(waiting)
+
+    def _is_better_left_out(self, statement: Statement) -> bool:
+        """True if it would replace something, and is a copy, a blank or beyond Jupyter's reach."""
+        if not any(name in self._namespace or hasattr(builtins, name) for name in statement.names):
+            return False
+        if statement.cell != SCRIPT and statement.cell in self._failed_cells:
+            return True
+        if not isinstance(node := statement.node, ast.FunctionDef | ast.ClassDef):
+            return False
+        # A second, identical Enum has members that never equal the first one's.
+        text, made = self._definitions.get(node.name, ("", None))
+        is_copy = made is self._namespace.get(node.name) and text == ast.dump(node)
+        return is_copy or is_blank(node)

@@ -1,0 +1,139 @@
+"""Run each submission in a process and a scratch folder of its own, and end it on time."""
+
+import multiprocessing
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import cloudpickle
+import psutil
+
+from cardlib.grading.download.submission import Submission
+from cardlib.grading.run.job import (
+    FINISHED,
+    INTERRUPTED,
+    LATER_STATEMENT_SECONDS,
+    STATEMENT_SECONDS,
+    SUBMISSION_SECONDS,
+    Job,
+    Outcome,
+)
+from cardlib.harness import Paper
+from cardlib.harness.limits import TICK, Allowance
+
+# A fork of a server that has already imported IPython starts in milliseconds.
+# Windows has no fork, and macOS's system libraries do not survive one.
+START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
+# They must not import a submitted random.py from the current folder, and a set keeps one order.
+_FOR_CHILDREN = {"PYTHONSAFEPATH": "1", "PYTHONHASHSEED": "0"}
+
+
+class Supervisor:
+    """Several threads may call run() at once. Setting `stop` ends them all."""
+
+    def __init__(self, paper: Paper) -> None:
+        self.stop = threading.Event()
+        try:
+            self._paper = cloudpickle.dumps(paper)
+        except Exception as error:
+            raise ValueError(f"the rubric cannot be sent to another process: {error}") from None
+        self._context: Any = multiprocessing.get_context(START_METHOD)
+        if START_METHOD == "forkserver":
+            modules = [__name__, "cardlib.grading.run.child", type(paper).__module__]
+            self._context.set_forkserver_preload(modules)
+        # Starting one process also reaps the others, which races with another thread's join().
+        self._lock = threading.Lock()
+
+    def run(self, submission: Submission, modules: dict[str, bytes]) -> Outcome:
+        """`modules` are the student's other .py files, which the cells may import."""
+        skipped: dict[int, str] = {}
+        meter = _Meter()
+        graded: list[Outcome] = []
+        while not self.stop.is_set():
+            seconds = LATER_STATEMENT_SECONDS if skipped else STATEMENT_SECONDS
+            with TemporaryDirectory(prefix="cardlib-", ignore_cleanup_errors=True) as folder:
+                for name, content in modules.items():
+                    with suppress(OSError):
+                        Path(folder, name).write_bytes(content)
+                job = Job(submission, self._paper, folder, skipped, statement_seconds=seconds)
+                with self._started(job, meter) as receiver:
+                    ending, statement = self._listen(receiver, job, meter, graded)
+            # The signal that ends the run may have reached the process first.
+            if ending != FINISHED and self.stop.wait(0.2):
+                break
+            if statement is None:  # code below the hand-in cell can raise a mark, but not lower it
+                return max(graded, key=lambda outcome: outcome.score, default=ending)
+            skipped[statement] = ending.reason
+        return INTERRUPTED
+
+    @contextmanager
+    def _started(self, job: Job, meter: "_Meter") -> Iterator[Any]:
+        receiver, sender = self._context.Pipe(duplex=False)
+        process = self._context.Process(target=_in_the_child, args=[job, sender], daemon=True)
+        with self._lock, sender, ExitStack() as undo:
+            for name in _FOR_CHILDREN.keys() - os.environ.keys():
+                os.environ[name] = _FOR_CHILDREN[name]
+                undo.callback(os.environ.pop, name)
+            process.start()
+        try:
+            meter.follow(process.pid)
+            yield receiver
+        finally:
+            with self._lock, receiver:
+                process.kill()
+                process.join()
+                process.close()
+
+    def _listen(
+        self, receiver: Any, job: Job, meter: "_Meter", graded: list[Outcome]
+    ) -> tuple[Outcome, int | None]:
+        """Add to `graded`. Returns how it ended and, if one statement is to blame, its number."""
+        # The process stops its own loops. This is for one stuck inside a single operation.
+        seconds = 2 * job.statement_seconds + 2
+        stuck, statement = Allowance(seconds, patience=seconds, clock=meter.read), None
+        with suppress(EOFError, OSError):
+            while not self.stop.is_set():
+                if receiver.poll(TICK):
+                    match receiver.recv():
+                        case Outcome("graded") as outcome:
+                            graded.append(outcome)
+                        case Outcome() as ending:
+                            return ending, statement
+                        case statement:
+                            stuck.renew()
+                elif meter.whole.is_spent():
+                    reason = f"It was still running after {SUBMISSION_SECONDS:g} s."
+                    return Outcome("timeout", reason), None
+                elif statement is not None and stuck.is_spent():
+                    return Outcome("timeout", "It ran for too long, so it was stopped."), statement
+        return Outcome("crashed", "It made Python itself stop."), statement
+
+
+def _in_the_child(job: Job, parent: Any) -> None:
+    from cardlib.grading.run.child import work_on  # only the child needs IPython
+
+    work_on(job, parent)
+
+
+class _Meter:
+    """The processor time of one submission, over all its tries. A busy machine adds none."""
+
+    def __init__(self) -> None:
+        self._earlier = self._latest = 0.0
+        self._process: psutil.Process | None = None
+        self.whole = Allowance(SUBMISSION_SECONDS, patience=SUBMISSION_SECONDS, clock=self.read)
+
+    def follow(self, pid: int) -> None:
+        self._earlier, self._latest, self._process = self._earlier + self._latest, 0.0, None
+        with suppress(psutil.Error):
+            self._process = psutil.Process(pid)
+
+    def read(self) -> float:
+        with suppress(psutil.Error):
+            self._latest = sum(self._process.cpu_times()[:2]) if self._process else 0.0
+        return self._earlier + self._latest
