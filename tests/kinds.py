@@ -242,8 +242,8 @@ WRONG = {
         (f"suit == CardSuitType.{suit}", f"suit == '{suit}'")
         for suit in ("HEART", "SPADE", "DIAMOND")]),
     "no points on a plain card": ("points", "no `points`", "", [("        self.points = 0\n", "")]),
-    "a misspelled suit in the points": ("points", "SPADES", "", [("Type.SPADE", "Type.SPADES")]),
-    "a plural in the enum alone": ("points", "HEART", "enum says `HEARTS`", [("HEART = 3", "HEARTS = 3")]),
+    "a misspelled suit in the points": ("cards", "SPADES", "", [("Type.SPADE", "Type.SPADES")]),
+    "a plural in the enum alone": ("cards", "HEART", "", [("HEART = 3", "HEARTS = 3")]),
     "the count stays": ("deal_card", "`52`, not 51", "52 however many", [(DEAL, "return self.cards[self.count - 1]")]),
     "the card is printed": ("deal_card", "returned `None`", "`None` every time", [("return self.cards[self.count]",
                                                        "print(self.cards[self.count])")]),
@@ -301,7 +301,7 @@ WRONG = {
     "players from 0": ("first_player", "52 of the 52", "from 0", [("return seat + 1", "return seat")]),
     "any 2": ("first_player", "of the 52", "any suit", [("card.suit == CardSuitType.CLUB and ", "")]),
     "three players": ("first_player", "13 of the 52", "", [("in range(4):\n        for", "in range(3):\n        for")]),
-    "equality that is not there": ("first_player", "52 of the 52", "very same object", [
+    "equality that is not there": ("first_player", "52 of the 52", "`None` every time", [
         ("card.suit == CardSuitType.CLUB and card.value == 2", "card == CardType(CardSuitType.CLUB, 2)")]),
     "never shuffles": ("main", "same hands", "`shuffle_card`", [("    deck.shuffle_card()\n    hands", "    hands")]),
     "shuffles too late": ("main", "same hands", "before it deals", [("deck.shuffle_card()\n    hands = deal_hands(deck)",
@@ -336,9 +336,9 @@ WRONG = {
     "a constructor that never ends": ("deck", "too long", "", [("self.count = 52", "while True: pass\n        self.count = 52")]),
     "a deck of numbers that never deals": ("deal_card", "`52`, not 51", "52 however many", [
         *RIGHT["a deck of numbers"], ("return self.count\n", "return 52\n")]),
-    "a crash in a helper for the points": ("points", "NameError", "gives this name a value", [
+    "a crash in a helper for the points": ("deck", "NameError", "gives this name a value", [
         *RIGHT["frozen dataclass"], ("else 10", "else ten")]),
-    "a crash in the deck's method for the points": ("points", "NameError", "gives this name a value", [
+    "a crash in the deck's method for the points": ("deck", "NameError", "gives this name a value", [
         *RIGHT["named tuple"], ("score(suit, value)))", "self.points_for(suit, value)))"),
         ("    def get_size", "    def points_for(self, suit, value):\n        return scoer(suit, value)\n\n    def get_size")]),
     "a slip in a method for the points": ("points", "10 of Hearts scores 5", "", [
@@ -349,8 +349,8 @@ WRONG = {
         "from dataclasses import dataclass\n@dataclass\nclass CardType:\n    suit: CardSuitType\n    value: int\n"
         "    points: int\n    @property\n    def points(self):\n        return score(self.suit, self.value)")),
     "no @property": ("print", "“100”", "`points` is a method", RIGHT["points as a method"][:1]),
-    "rank in the class and value elsewhere": ("print", "'value'", "`suit` and `rank`", [("self.value", "self.rank")]),
-    "value first in the class alone": ("deck", "suit is `2`", "takes the value first", [("self, suit, value", "self, value, suit")]),
+    "rank in the class and value elsewhere": ("print", "'value'", "", [("self.value", "self.rank")]),
+    "value first in the class alone": ("deck", "suit is `2`", "", [("self, suit, value", "self, value, suit")]),
     "_init_": ("deck", "has no method called", "two underscores on each side", [("__init__(self):", "_init_(self):")]),
     "the count hides a method": ("deal_card", "not callable", "`get_size` holds a number", [("self.count", "self.get_size")]),
     "the deck is left full": ("deal_hands", "not empty afterwards", "never calls `deal_card`", function(
@@ -409,9 +409,9 @@ WRONG = {
     "points left as a stub": ("points", "not written yet", "", card(
         "from collections import namedtuple\nclass CardType(namedtuple('Card', 'suit value')):\n"
         "    @property\n    def points(self):\n        pass")),
-    "a helper for the points that is given no value": ("points", "TypeError", "no order", [
+    "a helper for the points that is given no value": ("deck", "TypeError", "no order", [
         *RIGHT["named tuple"], ("score(suit, value)))", "score(suit, str(value))))")]),
-    "point for points": ("print", "'points'", "points in `point`", [("self.points", "self.point")]),
+    "point for points": ("print", "'points'", "", [("self.points", "self.point")]),
     "a helper that gives plain cards no points": ("points", "points are `None`", "", [
         *RIGHT["named tuple"], ("value), 0)", "value))")]),
     "points as text": ("points", "points are `'5'`", "", [("points = 5", "points = '5'")]),
@@ -469,5 +469,17 @@ WRONG = {
 
 # These cost more than their own part, and so must be listed for a person.
 COSTS_MORE = {
+    # A constructor that cannot make a card leaves no points to judge.
+    "a misspelled suit in the points", "a plural in the enum alone", "a points field beside the property", "__int__",
+    "a field that the points need is not kept", "fields with = for :", "no @dataclass", "every card is a 2",
+    "a value-first card that keeps no rank", "a crash in a helper for the points",
+    "a crash in the deck's method for the points", "a helper for the points that is given no value",
+    # The stand-in does not fit the class's other methods.
+    "a shuffle that builds the wrong deck again", "a shuffle that takes the wrong cards from a helper",
+    "a deck of numbers that never deals", "a misspelled constructor, and a pile", "a private list without self",
+    "an early crash, in a deck that counts up", "card for cards", "a full list under another name",
+    "two names for the list", "a flag hides is_empty",
+    # Other parts share the slip.
+    "a slip in points that printing works out again", "rank in the class and value elsewhere", "point for points",
 }
 # fmt: on

@@ -48,13 +48,13 @@ def is_listed(result):
 def test_a_slip_costs_one_part_or_is_listed_and_its_cause_and_replay_are_true(kind):
     part, saw, cause, edits = WRONG[kind]
     report = check(load(edited(*edits)))
-    first, *others = [result for result in report.results if not result.passed]
-    assert first.part == part
+    [first] = [result for result in report.results if result.part == part and not result.passed]
+    others = [result for result in report.results if result is not first and not result.passed]
     assert bool(others) == (kind in COSTS_MORE), others
     assert not others or any(map(is_listed, others)), others
     assert saw in first.saw
     assert cause in first.cause if cause else first.cause == ""
-    is_offered = "watch(report)" in report.to_frame().set_index("part").loc[part, "message"]
+    is_offered = "watch(report" in report.to_frame().set_index("part").loc[part, "message"]
     assert ("def " in shown(watch(report, part))) == is_offered
 
 

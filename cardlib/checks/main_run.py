@@ -13,6 +13,7 @@ from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
 from cardlib.harness import Call, Fault
 from cardlib.harness.findings import Exited
 from cardlib.harness.limits import repeat
+from cardlib.harness.origin import own_methods
 from cardlib.harness.output import Piece
 from cardlib.learner.any_deck import arrange, stored_faces
 from cardlib.learner.any_hand import as_hands, faces_if_cards, in_turn
@@ -84,9 +85,7 @@ def run_main(bench: CardBench) -> Iterator[Run]:
 def other_parts_code(bench: CardBench) -> set[CodeType]:
     """The functions whose job is not to print. What they print is not what main says."""
     functions = list(map(bench.lookup, ("deal_hands", "sort_cards", "first_player")))
-    for name in ("CardType", "CardClass"):
-        members = getattr(bench.lookup(name), "__dict__", {}).values()
-        functions += [getattr(member, "fget", member) for member in members]
+    functions += own_methods(bench.lookup("CardType")) + own_methods(bench.lookup("CardClass"))
     return {each.__code__ for each in functions if inspect.isfunction(each)}
 
 

@@ -11,7 +11,7 @@ from cardlib.checks.step3_deal import four_hands
 from cardlib.checks.step4_sort import sorted_hand
 from cardlib.drawing import table_picture
 from cardlib.harness import Fault, Guard, is_stub, same
-from cardlib.harness.origin import is_learner_function
+from cardlib.harness.origin import own_methods
 from cardlib.learner.any_card import face_of, points_of
 from cardlib.learner.any_deck import takes_seed
 from cardlib.learner.any_hand import difference, faces_of
@@ -24,8 +24,7 @@ _NAMES = ("deal_hands", "sort_cards", "first_player")
 def own_deal(deck_class: type, seed: int, is_sorted: bool) -> tuple[list[Any], list[str], Picture]:
     """The hands, any remarks on them, and the table. Raises Fault if there is nothing to show."""
     # The notebook that the class was written in has the routines and the house rules.
-    methods = filter(is_learner_function, vars(deck_class).values())
-    home: dict[str, Any] = next((method.__globals__ for method in methods), {})
+    home: dict[str, Any] = next((method.__globals__ for method in own_methods(deck_class)), {})
     rules = Rules.read(home.get(COURSE_VARIABLE, {}).get("rules", {}))
     with Guard(seed=seed).on() as guard:
         guard.protect(deck_class)

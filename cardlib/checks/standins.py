@@ -115,11 +115,14 @@ def mend_deal_card(bench: CardBench, _: Fault) -> str:
 
 
 def mend_shuffle(bench: CardBench, _: Fault) -> None:
-    def shuffle_card(deck: object, *_: object, **__: object) -> None:
+    def shuffle_card(deck: object, *_: object, **__: object) -> object:
+        """Shuffle in place and return the list too, since a caller may count on either."""
+        items = getattr(deck, list_name(deck) or "", None)
         if is_whole(cards := stored_faces(deck)):
             arrange(deck, random.sample(cards, DECK_SIZE))
-        elif isinstance(items := getattr(deck, list_name(deck) or "", None), list):
+        elif isinstance(items, list):
             random.shuffle(items)
+        return items
 
     _set_methods(bench.lookup("CardClass"), shuffle_card=shuffle_card)
 

@@ -20,6 +20,7 @@ from cardlib.harness import (
     is_stub,
     part,
 )
+from cardlib.harness.origin import own_methods
 from cardlib.learner.any_card import SUITS, face_of, points_name, points_of
 from cardlib.learner.any_deck import no_method
 from cardlib.learner.any_hand import checked_faces
@@ -92,10 +93,14 @@ def _expect_a_constructor(card_class: Any) -> None:
     is_bare = not any(map(inspect.isfunction, (card_class.__init__, card_class.__new__)))
     if is_bare and getattr(card_class, "__annotations__", None):
         raise Fault("`CardType` lists fields, but takes none.", "It has no `@dataclass` above it.")
-    if is_stub(card_class.__init__) and is_dataclass(card_class):
-        raise NotStarted("`CardType` has no fields yet. A field is a name, a colon and a type.")
     if is_stub(card_class.__init__) or (is_bare and not hasattr(card_class, "suit")):
-        raise no_method(card_class, "__init__", "`CardType` has no fields yet.")
+        fault = no_method(card_class, "__init__", "`CardType` has no fields yet.")
+        if is_dataclass(card_class):
+            fault = NotStarted(
+                "`CardType` has no fields yet. A field is a name, a colon and a type."
+            )
+        is_started = any(not is_stub(each) for each in own_methods(card_class))
+        raise Fault(fault.saw, fault.cause) if is_started else fault
 
 
 @part("Points", marks=7, needs=["cards"], answers=[_points_for], stand_in=standins.mend_points)

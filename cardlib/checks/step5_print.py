@@ -43,33 +43,34 @@ def print_cards(bench: CardBench) -> None:
             raise bench.fault("`print_cards` printed nothing.")
         if difference(faces_if_cards(hand), list(points)):
             raise bench.fault("`print_cards` changed the cards that it was given.")
-        if found := _left_out(text, points):
-            causes = [cause for sign, cause in _TELLTALES.items() if re.search(sign, text)]
-            raise bench.fault(found[0], causes[0] if causes else found[1])
+        _expect_every_card(bench, text, points)
 
 
-def _left_out(text: str, points: dict[CardType, int]) -> tuple[str, str] | None:
-    """What the text lacks of these cards, and the cause if the text shows it."""
+def _expect_every_card(bench: CardBench, text: str, points: dict[CardType, int]) -> None:
+    told = next((cause for sign, cause in _TELLTALES.items() if re.search(sign, text)), "")
     found = Counter(tokens(text))
     for card in points:
         if not found[card.suit]:
-            return _never_printed(card, suit_name(card.suit)), ""
+            raise bench.fault(_never_printed(card, suit_name(card.suit)), told)
     numbers: Counter[Token] = Counter(card.value for card in points)
     has_numbers = not numbers - found and not any(found[name] for name in FACE_NAMES.values())
+    as_numbers = "The face cards are printed as numbers." if has_numbers else ""
     for card in points:
-        found[value_token(card)] -= 1
-        if found[value_token(card)] < 0:
-            value, cause = value_token(card), "The face cards are printed as numbers."
+        found[value := value_token(card)] -= 1
+        if found[value] < 0:
             saw = _never_printed(card, value)
             if value in tokens(text):
                 saw = f"“{value}” is not printed for all {numbers[card.value]} cards of that value."
-            return saw, cause if has_numbers else ""
+            raise bench.fault(saw, told or as_numbers)
     for card, score in points.items():
         found[abs(score)] -= 1
         has_sign = score >= 0 or re.search(rf"([-−–(]|minus)\s*{-score}", text)
         if score and (found[abs(score)] < 0 or not has_sign):
-            return f"The {card} scores {score}, but we found no “{score}” printed for it.", ""
-    return None
+            saw = f"The {card} scores {score}, but we found no “{score}” printed for it."
+            fault = bench.fault(saw, told)
+            if not bench.sound("points"):
+                fault.doubt = "It may work out the points again, with the same slip."
+            raise fault
 
 
 def _never_printed(card: CardType, word: object) -> str:

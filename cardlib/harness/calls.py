@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from copy import copy
 from enum import Enum
+from itertools import islice
 from typing import Any
 
 from cardlib.harness.origin import is_learner_class
@@ -90,8 +91,8 @@ def brief(thing: Any, name: Callable[[Any], str] = lambda _: "", depth: int = 3)
     if isinstance(thing, type):
         return thing.__name__
     if kind in (list, tuple, set, dict) and thing:
-        items = []
-        for item, _ in zip(thing, range(16 if depth else 0), strict=False):
+        items, most = [], 16 if depth else 0
+        for item in islice(thing, most):
             value = f": {brief(thing[item], name, depth - 1)}" if kind is dict else ""
             items.append(brief(item, name, depth - 1) + value)
         if len(items) < len(thing):

@@ -52,6 +52,13 @@ def is_learner_function(thing: object) -> TypeGuard[FunctionType]:
     return type(thing) is FunctionType and not is_library_file(thing.__code__.co_filename)
 
 
+def own_methods(kind: object) -> list[FunctionType]:
+    """The methods and properties that a learner wrote in this class."""
+    members = [getattr(each, "fget", each) for each in getattr(kind, "__dict__", {}).values()]
+    functions = filter(is_learner_function, members)
+    return [each for each in functions if has_own_source(each.__code__.co_filename)]
+
+
 def is_from_the_kit(thing: object) -> bool:
     homes = [getattr(each, "__module__", "") for each in getattr(thing, "__mro__", [thing])]
     return any(str(home).partition(".")[0] == "cardlib" for home in homes)

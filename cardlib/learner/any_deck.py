@@ -9,7 +9,7 @@ from typing import Any
 
 from cardlib.deck import DECK_SIZE, CardType
 from cardlib.harness import NotStarted, is_stub
-from cardlib.harness.origin import is_learner_function
+from cardlib.harness.origin import own_methods
 from cardlib.learner.any_card import fields_of
 from cardlib.learner.any_hand import faces_if_cards
 
@@ -37,7 +37,7 @@ def no_method(owner: type, name: str, opening: str = "") -> NotStarted:
     if any(is_stub(getattr(owner, spelling, None)) for spelling in spellings(name)):
         saw = f"`{name}` is not written yet."
     cause = ""
-    methods = {key for key, value in vars(owner).items() if is_learner_function(value)}
+    methods = {method.__name__ for method in own_methods(owner)}
     for close in get_close_matches(name, methods - {name}, n=1, cutoff=0.8):
         cause = f"It does have one called `{close}`."
         if name == "__init__" and close.strip("_") == "init":
