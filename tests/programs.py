@@ -157,3 +157,8 @@ def guide_block(words):
 def answers(path):
     cells = [cell for cell in read(path).cells if cell.id.startswith(("setup", "answer"))]
     return "\n\n".join(cell.source for cell in cells) + "\n"
+
+
+def is_listed(result):
+    """Whether the grader puts this lost part to a person."""
+    return bool(result.doubt) or result.status == "blocked"

@@ -9,7 +9,7 @@ from controls import shown
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from kinds import BIASED, COSTS_MORE, RIGHT, SORT, WRONG, after
-from programs import BLANK, PLAIN, SOLVED, answers, edited, load
+from programs import BLANK, PLAIN, SOLVED, answers, edited, is_listed, load
 
 from cardlib.checks import check
 from cardlib.harness.judging import judge
@@ -38,10 +38,6 @@ def test_a_biased_shuffle_keeps_its_marks_and_gets_advice(kind):
     assert lost(frame) == []
     assert frame.loc["shuffle", "status"] == "advice"
     assert "biased" in frame.loc["shuffle", "message"]
-
-
-def is_listed(result):
-    return bool(result.doubt) or result.status == "blocked"
 
 
 @pytest.mark.parametrize("kind", WRONG)

@@ -7,15 +7,8 @@ from functools import partial
 from itertools import permutations, zip_longest
 from typing import Any
 
+from cardlib.checks import exercises
 from cardlib.checks.card_bench import CardBench
-from cardlib.checks.exercises import (
-    FIVE,
-    expect_a_contract,
-    expect_private,
-    judge_a_dealing_test,
-    own_cards,
-    raises_index_error,
-)
 from cardlib.checks.rules import HANDOUT
 from cardlib.checks.step5_print import tokens
 from cardlib.deck import FRESH_ORDER, CardClass, CardSuitType, CardType
@@ -56,12 +49,17 @@ def build_suit(bench: Bench) -> None:
 
 @part()
 def peek(bench: Bench) -> None:
-    _compare(bench, "peek", [[FIVE, 3], [FIVE, 5], [FIVE, 1]], lambda cards, n: cards[n - 1])
+    _compare(
+        bench,
+        "peek",
+        [[exercises.FIVE, 3], [exercises.FIVE, 5], [exercises.FIVE, 1]],
+        lambda cards, n: cards[n - 1],
+    )
 
 
 @part()
 def count_unmoved(bench: Bench) -> None:
-    pairs = [[FIVE, list(after)] for after in permutations(FIVE)]
+    pairs = [[exercises.FIVE, list(after)] for after in permutations(exercises.FIVE)]
     _compare(bench, "count_unmoved", pairs, lambda before, after: sum(map(same, before, after)))
 
 
@@ -88,7 +86,7 @@ def who_holds(bench: Bench) -> None:
 
 @part()
 def is_red(bench: CardBench) -> None:
-    cards = [[card] for card in own_cards(bench)]
+    cards = [[card] for card in exercises.own_cards(bench)]
     _compare(bench, "is_red", cards, lambda card: SUIT_LOOKS[face_of(card).suit][1] == "red")
 
 
@@ -113,7 +111,7 @@ def play(bench: Bench) -> None:
         raise Fault("`Play` must be a dataclass of `seat` and `card`, with a property `points`.")
     if not play_class.__dataclass_params__.frozen:
         raise Fault("`Play` is not frozen.")
-    for card in own_cards(CardBench(home, bench.guard, {})):
+    for card in exercises.own_cards(CardBench(home, bench.guard, {})):
         made = bench.call("Play", play_class, next(iter(home.get("Seat", [])), None), card)
         bench.expect("`points`", bench.call("play.points", lambda it: it.points, made), card.points)
 
@@ -126,7 +124,7 @@ def _new_pile(bench: Bench, cards: list[CardType], name: str = "Pile") -> Any:
 
 @part("Pile: constructor")
 def pile_constructor(bench: Bench) -> None:
-    for cards in (FIVE[:5], FIVE[:3]):
+    for cards in (exercises.FIVE[:5], exercises.FIVE[:3]):
         pile = _new_pile(bench, given := cards.copy())
         fields = {name.lstrip("_"): value for name, value in fields_of(pile).items()}
         bench.expect("The new pile's `count`", fields.get("count"), len(cards))
@@ -137,19 +135,19 @@ def pile_constructor(bench: Bench) -> None:
 
 
 def _follow(bench: CardBench, script: Sequence[tuple[str, int]], name: str = "Pile") -> Any:
-    pile, size = _new_pile(bench, given := FIVE[:3], name), 3
+    pile, size = _new_pile(bench, given := exercises.FIVE[:3], name), 3
     for method in ("get_size", "is_empty", *dict(script)):
         written_name(type(pile), method)
     for method, next_size in script:
         if 0 <= next_size <= 3:
             size, result = next_size, bench.use(pile, method)
             if method == "deal_card":
-                bench.expect("The card that was dealt", result, FIVE[size])
-        elif not raises_index_error(bench, pile, method):
+                bench.expect("The card that was dealt", result, exercises.FIVE[size])
+        elif not exercises.raises_index_error(bench, pile, method):
             raise bench.fault(f"With {size} of 3 cards left, `{method}` raised no `IndexError`.")
         bench.expect(f"After `{method}`, `get_size()`", bench.use(pile, "get_size"), size)
         bench.expect(f"After `{method}`, `is_empty()`", bench.use(pile, "is_empty"), size == 0)
-    if given != FIVE[:3]:
+    if given != exercises.FIVE[:3]:
         raise Fault("The list that we made the pile from has changed.")
     return pile
 
@@ -161,24 +159,24 @@ def pile_methods(bench: CardBench) -> None:
 
 @part("Pile: contract")
 def pile_contract(bench: CardBench) -> None:
-    expect_a_contract(bench.find("Pile"))
+    exercises.expect_a_contract(bench.find("Pile"))
     _follow(bench, _FOUR_DEALS)
 
 
 @part()
 def test_deal_card(bench: CardBench) -> None:
-    judge_a_dealing_test(bench, "test_deal_card")
+    exercises.judge_a_dealing_test(bench, "test_deal_card")
 
 
 @part("Pile: shuffle")
 def pile_shuffle(bench: CardBench) -> None:
     orders = set()
     for _ in range(2_000):  # enough to meet all 120 orders
-        bench.use(pile := _new_pile(bench, FIVE.copy()), "shuffle_card")
+        bench.use(pile := _new_pile(bench, exercises.FIVE.copy()), "shuffle_card")
         call = bench.guard.latest
-        if wrong := difference(checked_faces(stored(pile), "The pile holds", call), FIVE):
+        if wrong := difference(checked_faces(stored(pile), "The pile holds", call), exercises.FIVE):
             raise Fault(f"`shuffle_card` changed which cards are in the pile. {wrong}", call=call)
-        orders.add(tuple(map(id, bench.deal_all(pile, len(FIVE)))))
+        orders.add(tuple(map(id, bench.deal_all(pile, len(exercises.FIVE)))))
     if len(orders) < 120:
         saw = "Five cards can be in 120 different orders, and a fair shuffle can make them all. "
         raise Fault(f"{saw}We ran yours 2,000 times, and it made only {len(orders)}.", call=call)
@@ -189,7 +187,7 @@ def pile_put_back(bench: CardBench) -> None:
     script = [("deal_card", 2), ("put_back", 3), ("put_back", 4), *_FOUR_DEALS, ("put_back", 1)]
     if hasattr(pile := _follow(bench, script), "shuffle_card"):  # it may set an old attribute
         bench.use(pile, "shuffle_card")
-    expect_private(pile)
+    exercises.expect_private(pile)
 
 
 @part("ShrinkingPile")
@@ -197,7 +195,7 @@ def shrinking_pile(bench: CardBench) -> None:
     pile = _follow(bench, _FOUR_DEALS, "ShrinkingPile")
     if stored(pile) or int in map(type, fields_of(pile).values()):
         raise Fault("The pile must shrink as it deals, and keep no count.")
-    expect_private(pile)
+    exercises.expect_private(pile)
 
 
 def _printed_lines(bench: Bench, name: str, argument: object) -> list[str]:

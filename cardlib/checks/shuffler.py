@@ -9,15 +9,9 @@ from cardlib.checks.fairness import Order, Tally
 from cardlib.deck import DECK_SIZE, FRESH_ORDER
 from cardlib.harness import Bench, Blocked, Fault, Guard, NotStarted, is_stub, same
 from cardlib.harness.limits import repeat
+from cardlib.learner import any_hand
 from cardlib.learner.any_card import fields_of
 from cardlib.learner.any_deck import arrange, stored, stored_faces, written_name
-from cardlib.learner.any_hand import (
-    FRESH_SLOTS,
-    checked_faces,
-    difference,
-    faces_if_cards,
-    is_whole,
-)
 from cardlib.markup.words import describe
 
 
@@ -43,7 +37,9 @@ class Shuffler:
         call, cards = self._bench.guard.latest, self._cards(deck, self._is_dealt)
         order = [self._slots[card] for card in cards if card in self._slots]
         if not len(cards) == len(set(order)) == len(self._slots):
-            detail = difference(stored_faces(deck)) if is_whole(self._start) else ""
+            detail = (
+                any_hand.difference(stored_faces(deck)) if any_hand.is_whole(self._start) else ""
+            )
             raise Fault(f"{CHANGED_THE_CARDS} {detail}".strip(), call=call)
         return order
 
@@ -71,7 +67,9 @@ class Shuffler:
     def _cards(self, deck: object, is_dealt: bool) -> list[Hashable]:
         """From the bottom up. A deck of things that are not cards can still be shuffled well."""
         cards = self._bench.deal_all(deck)[::-1] if is_dealt else stored(deck)
-        return [*map(id, faces_if_cards(cards))] or [str(fields_of(card) or card) for card in cards]
+        return [*map(id, any_hand.faces_if_cards(cards))] or [
+            str(fields_of(card) or card) for card in cards
+        ]
 
 
 def measure(shuffle: Callable[..., Any], trials: int) -> Tally:
@@ -93,6 +91,8 @@ def _order_of_a_list(bench: Bench, shuffle: Callable[..., Any]) -> Order:
         cards = returned
     if not isinstance(cards, list):
         raise Fault(f"`{name}` returned {describe(cards)}, and not a list or nothing.")
-    if not is_whole(cards := checked_faces(cards, f"After `{name}`, the list holds")):
-        raise Fault(f"`{name}` changed which cards are in the list. {difference(cards)}")
-    return [FRESH_SLOTS[id(card)] for card in cards]
+    if not any_hand.is_whole(
+        cards := any_hand.checked_faces(cards, f"After `{name}`, the list holds")
+    ):
+        raise Fault(f"`{name}` changed which cards are in the list. {any_hand.difference(cards)}")
+    return [any_hand.FRESH_SLOTS[id(card)] for card in cards]

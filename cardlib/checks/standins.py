@@ -20,15 +20,8 @@ from cardlib.deck import DECK_SIZE, CardSuitType
 from cardlib.harness import Crash, Fault, Hazard, NotStarted
 from cardlib.harness.findings import Runaway
 from cardlib.harness.origin import is_from_the_kit
+from cardlib.learner import any_deck
 from cardlib.learner.any_card import SUITS, face_of, fields_of, points_name, points_of
-from cardlib.learner.any_deck import (
-    arrange,
-    list_name,
-    spellings,
-    stored,
-    stored_faces,
-    written_name,
-)
 from cardlib.learner.any_hand import holder, in_turn, is_whole
 
 
@@ -90,7 +83,7 @@ def mend_deck(bench: CardBench, fault: Fault) -> str:
         if not isinstance(fault, Runaway):
             with suppress(Exception):
                 own(deck, *args, **keywords)
-        if isinstance(fault, Crash) or not stored(deck):
+        if isinstance(fault, Crash) or not any_deck.stored(deck):
             was_guessed = True
             vars(deck).setdefault("count", DECK_SIZE)
         _refill(deck, cards)
@@ -102,24 +95,24 @@ def mend_deck(bench: CardBench, fault: Fault) -> str:
 
 def mend_deal_card(bench: CardBench, _: Fault) -> str:
     def deal_card(deck: object) -> object:
-        *rest, top = stored(deck)
+        *rest, top = any_deck.stored(deck)
         _refill(deck, rest)
         return top
 
     deck_class = bench.lookup("CardClass")
-    _set_methods(deck_class, deal_card=deal_card, is_empty=lambda deck: not stored(deck))
-    _set_methods(deck_class, get_size=lambda deck: len(stored(deck)))
+    _set_methods(deck_class, deal_card=deal_card, is_empty=lambda deck: not any_deck.stored(deck))
+    _set_methods(deck_class, get_size=lambda deck: len(any_deck.stored(deck)))
     if hasattr(deck_class, "__len__"):
         deck_class.__len__ = deck_class.get_size
-    return "" if stored_faces(bench.new_deck()) else "Fix dealing a card first."
+    return "" if any_deck.stored_faces(bench.new_deck()) else "Fix dealing a card first."
 
 
 def mend_shuffle(bench: CardBench, _: Fault) -> None:
     def shuffle_card(deck: object, *_: object, **__: object) -> object:
         """Shuffle in place and return the list too, since a caller may count on either."""
-        items = getattr(deck, list_name(deck) or "", None)
-        if is_whole(cards := stored_faces(deck)):
-            arrange(deck, random.sample(cards, DECK_SIZE))
+        items = getattr(deck, any_deck.list_name(deck) or "", None)
+        if is_whole(cards := any_deck.stored_faces(deck)):
+            any_deck.arrange(deck, random.sample(cards, DECK_SIZE))
         elif isinstance(items, list):
             random.shuffle(items)
         return items
@@ -129,7 +122,7 @@ def mend_shuffle(bench: CardBench, _: Fault) -> None:
 
 def _refill(deck: object, cards: list[Any]) -> None:
     """Replace the deck's list. A number that went by its length is kept in step."""
-    size = len(getattr(deck, name := list_name(deck) or "cards", ()))
+    size = len(getattr(deck, name := any_deck.list_name(deck) or "cards", ()))
     for field, number in fields_of(deck).items():
         if type(number) is int and size and size - number in (0, 1):
             setattr(deck, field, number + len(cards) - size)
@@ -138,7 +131,7 @@ def _refill(deck: object, cards: list[Any]) -> None:
 
 def _set_methods(owner: type, **methods: object) -> None:
     for name, method in methods.items():
-        for spelling in spellings(name):
+        for spelling in any_deck.spellings(name):
             setattr(owner, spelling, method)
 
 
@@ -158,7 +151,7 @@ def given(name: str, course: dict[str, Any]) -> Callable[..., Any]:
 
 
 def _deal_hands(deck: Any, *_: object, **__: object) -> list[list[Any]]:
-    deal = getattr(deck, written_name(type(deck), "deal_card"))
+    deal = getattr(deck, any_deck.written_name(type(deck), "deal_card"))
     return in_turn([deal() for _ in range(DECK_SIZE)])
 
 

@@ -8,26 +8,19 @@ from cardlib.checks.card_bench import CardBench
 from cardlib.deck import DECK_SIZE, CardType
 from cardlib.hands import PLAYERS
 from cardlib.harness import Advice, Call, Case, Fault, established, part
+from cardlib.learner import any_hand
 from cardlib.learner.any_deck import stored_faces
-from cardlib.learner.any_hand import (
-    as_hands,
-    checked_faces,
-    difference,
-    faces_of,
-    in_blocks,
-    in_turn,
-)
 from cardlib.markup.words import describe
 
 
 def _seats(*order: int) -> Callable[[list[CardType]], list[set[CardType]]]:
     """From the cards as they were dealt: the hands, if Player 1 has the first of these turns."""
-    return lambda cards: [set(in_turn(cards)[turn]) for turn in order]
+    return lambda cards: [set(any_hand.in_turn(cards)[turn]) for turn in order]
 
 
 _RIGHT = _seats(0, 1, 2, 3)
 _WRONG = {
-    "Each player gets 13 cards in a row.": lambda cards: list(map(set, in_blocks(cards))),
+    "Each player gets 13 cards in a row.": lambda cards: list(map(set, any_hand.in_blocks(cards))),
     "The cards go round the other way, from Player 4 to Player 1.": _seats(3, 2, 1, 0),
     "The first card goes to Player 2.": _seats(3, 0, 1, 2),
     "The first card goes to Player 4.": _seats(1, 2, 3, 0),
@@ -51,13 +44,13 @@ def deal_hands(bench: CardBench) -> None:
         cards = [card for source, card in dealt if source is deck and card is not None]
         if dealt and not cards:
             raise bench.fault("`deal_hands` dealt from another deck than the one it was given.")
-        order = checked_faces(cards[:DECK_SIZE], "The deck dealt") or before
+        order = any_hand.checked_faces(cards[:DECK_SIZE], "The deck dealt") or before
         if not cards and hands == _RIGHT(before[::-1]):
             order = before[::-1]
         if hands != _RIGHT(order):
             saw = "`deal_hands` gave cards to the wrong players."
             cause = established([Case([order], hands, call)], _WRONG)
-            raise bench.fault(saw, cause, expected=in_turn(order))
+            raise bench.fault(saw, cause, expected=any_hand.in_turn(order))
         if not cards and not bench.use(deck, "is_empty"):
             saw = "The hands are right, but the deck is not empty afterwards."
             raise Fault(saw, "`deal_hands` never calls `deal_card`.", call=call)
@@ -67,20 +60,20 @@ def deal_hands(bench: CardBench) -> None:
 
 def four_hands(result: Any, call: Call, who: str) -> list[Any]:
     """What deal_hands returned, which must be four lists of cards."""
-    if (table := as_hands(result)) is None:
+    if (table := any_hand.as_hands(result)) is None:
         saw = f"{who} returned {describe(result)}, not a list of four hands."
         raise Fault(saw, established([Case([], result, call)], {}), call=call)
     for hand in table:
-        checked_faces(hand, f"{who} gave a hand with", call)
+        any_hand.checked_faces(hand, f"{who} gave a hand with", call)
     return table
 
 
 def _whole_deal(result: Any, call: Call, who: str) -> list[set[CardType]]:
-    hands = list(map(faces_of, table := four_hands(result, call, who)))
+    hands = list(map(any_hand.faces_of, table := four_hands(result, call, who)))
     if (sizes := [len(hand) for hand in hands]) != [DECK_SIZE // PLAYERS] * PLAYERS:
         is_one_list = all(hand is table[0] for hand in table)
         cause = "The four hands are the very same list, four times over." if is_one_list else ""
         raise Fault(f"{who} gave hands of {sizes} cards, not 13 each.", cause, call=call)
-    if wrong := difference(card for hand in hands for card in hand):
+    if wrong := any_hand.difference(card for hand in hands for card in hand):
         raise Fault(f"The four hands are not the deck's 52 cards. {wrong}", call=call)
     return [set(hand) for hand in hands]

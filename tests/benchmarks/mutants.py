@@ -1,7 +1,7 @@
 """Make every small slip in two right programs, and see what each costs.
 
-It lists the slips that cost nothing, those that cost several parts, and those whose message states
-a cause. All three need reading.
+It lists the slips that cost nothing, those that cost several parts without being listed for a person,
+and those whose message states a cause. All three need reading.
 """
 
 import ast
@@ -13,7 +13,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from programs import PLAIN, SOLVED, answers, load
+from programs import PLAIN, SOLVED, answers, is_listed, load
 
 from cardlib.checks import check
 
@@ -71,16 +71,20 @@ def judge(mutant):
 
 
 if __name__ == "__main__":
-    counts, statuses, causes = Counter(), Counter(), 0
+    counts, statuses, causes, unlisted = Counter(), Counter(), 0, 0
     with Pool() as pool:
         for label, lost in pool.imap(judge, [*mutants(PLAIN), *mutants(answers(SOLVED))]):
             if lost is not None:
                 counts[len(lost)] += 1
                 statuses.update(result.status for result in lost)
-                if len(lost) != 1:
-                    print(f"{', '.join(result.part for result in lost) or 'nothing':<30}{label}")
-                elif lost[0].cause:
+                if len(lost) > 1 and not any(map(is_listed, lost)):
+                    unlisted += 1
+                    print(f"{', '.join(result.part for result in lost):<30}{label}")
+                elif not lost:
+                    print(f"{'nothing':<30}{label}")
+                elif len(lost) == 1 and lost[0].cause:
                     causes += 1
                     print(f"{'cause':<30}{label}   {lost[0].cause}")
     print("Slips, by the number of parts they cost:", dict(sorted(counts.items())))
+    print(f"Of those that cost several, {unlisted} are not listed for a person.")
     print(f"Statuses: {dict(statuses)}. Of those that cost one part, {causes} state a cause.")
