@@ -26,7 +26,7 @@ REDEAL = """async (box, seed) => {
 }"""
 
 STEP = """async button => {
-    const picture = button.closest(".jp-OutputArea").querySelector(".widget-html-content");
+    const picture = [...button.closest(".jp-OutputArea").querySelectorAll(".widget-html-content")].at(-1);
     const before = picture.innerHTML, start = performance.now();
     button.click();
     while (picture.innerHTML == before) await new Promise(requestAnimationFrame);
