@@ -1,6 +1,7 @@
 """Step 2: shuffle_card."""
 
 import threading
+from itertools import islice
 
 from cardlib.charts import draw_heatmap
 from cardlib.checks import standins
@@ -14,6 +15,8 @@ from cardlib.markup.words import describe
 
 # Enough to show the commonest bias at about twice the score that flags it.
 TRIALS = 1_200
+# Half-way, that bias scores about 6. Nine fair shuffles in ten score under this, and stop there.
+CLEARLY_FAIR = 2
 # A cut keeps all but one of the pairs of neighbours, and one riffle about half of them.
 MOST_NEIGHBOURS_KEPT = 0.78
 
@@ -28,7 +31,10 @@ MOST_NEIGHBOURS_KEPT = 0.78
 def shuffle(bench: CardBench) -> None:
     """`shuffle_card` puts the deck's own 52 cards in a new random order every time."""
     shuffler = Shuffler(bench)
-    orders, call = list(repeat(shuffler.order, TRIALS, seconds=2)), shuffler.first_call
+    trials = repeat(shuffler.order, TRIALS, seconds=2)
+    orders, call = list(islice(trials, TRIALS // 2)), shuffler.first_call
+    if Tally(orders).score > CLEARLY_FAIR:
+        orders += trials
     if all(order == sorted(order) for order in orders):
         saw = "After `shuffle_card`, the deck's cards are in the same order as before."
         raise Fault(saw, call=call)
