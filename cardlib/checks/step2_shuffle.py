@@ -15,7 +15,7 @@ from cardlib.markup.words import describe
 
 # Enough to show the commonest bias at about twice the score that flags it.
 TRIALS = 1_200
-# Half-way, that bias scores about 6. Nine fair shuffles in ten score under this, and stop there.
+# Half-way, that bias scores about 5. Nine fair shuffles in ten score under this, and stop there.
 CLEARLY_FAIR = 2
 # A cut keeps all but one of the pairs of neighbours, and one riffle about half of them.
 MOST_NEIGHBOURS_KEPT = 0.78
