@@ -20,7 +20,7 @@ def _seats(*order: int) -> Callable[[list[CardType]], list[set[CardType]]]:
 
 _RIGHT = _seats(0, 1, 2, 3)
 _WRONG = {
-    "Each player gets 13 cards in a row.": lambda cards: list(map(set, any_hand.in_blocks(cards))),
+    "You deal 13 cards in a row to each player.": lambda cards: list(map(set, any_hand.in_blocks(cards))),
     "The cards go round the other way, from Player 4 to Player 1.": _seats(3, 2, 1, 0),
     "The first card goes to Player 2.": _seats(3, 0, 1, 2),
     "The first card goes to Player 4.": _seats(1, 2, 3, 0),
