@@ -1,3 +1,3 @@
-"""The name under which the guide has an instructor's judge import Fault."""
+"""Judges that instructors wrote from an earlier guide import Fault from here."""
 
 from cardlib.harness import Fault as Fault
