@@ -18,9 +18,13 @@ def _seats(*order: int) -> Callable[[list[CardType]], list[set[CardType]]]:
     return lambda cards: [set(any_hand.in_turn(cards)[turn]) for turn in order]
 
 
+def _in_blocks(cards: list[Any]) -> list[set[Any]]:
+    return list(map(set, any_hand.in_blocks(cards)))
+
+
 _RIGHT = _seats(0, 1, 2, 3)
 _WRONG = {
-    "You deal 13 cards in a row to each player.": lambda cards: list(map(set, any_hand.in_blocks(cards))),
+    "You deal 13 cards in a row to each player.": _in_blocks,
     "The cards go round the other way, from Player 4 to Player 1.": _seats(3, 2, 1, 0),
     "The first card goes to Player 2.": _seats(3, 0, 1, 2),
     "The first card goes to Player 4.": _seats(1, 2, 3, 0),
