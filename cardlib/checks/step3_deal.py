@@ -18,7 +18,7 @@ def _seats(*order: int) -> Callable[[list[CardType]], list[set[CardType]]]:
     return lambda cards: [set(any_hand.in_turn(cards)[turn]) for turn in order]
 
 
-def _in_blocks(cards: list[Any]) -> list[set[Any]]:
+def _in_blocks(cards: list[CardType]) -> list[set[CardType]]:
     return list(map(set, any_hand.in_blocks(cards)))
 
 
