@@ -1,5 +1,6 @@
 """What one submission's process does. The limits here stop accidents, and not attacks."""
 
+import gc
 import mmap
 import multiprocessing
 import os
@@ -49,6 +50,9 @@ class _InertShell(InteractiveShell):
 
 def work_on(job: Job, parent: Connection) -> None:
     """Send each statement's number as it starts, None as a check starts, and then its Outcome."""
+    # This process is short-lived, so collect garbage seldom, and never among the imports.
+    gc.freeze()
+    gc.set_threshold(50_000)
     paper: Paper = pickle.loads(job.paper)
     _confine(job)
     shell = _InertShell.instance(
