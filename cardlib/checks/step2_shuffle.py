@@ -33,8 +33,9 @@ def shuffle(bench: CardBench) -> None:
     shuffler = Shuffler(bench)
     trials = repeat(shuffler.order, TRIALS, seconds=2)
     orders, call = list(islice(trials, TRIALS // 2)), shuffler.first_call
-    if Tally(orders).score > CLEARLY_FAIR:
+    if (tally := Tally(orders)).score > CLEARLY_FAIR:
         orders += trials
+        tally = Tally(orders)
     if all(order == sorted(order) for order in orders):
         saw = "After `shuffle_card`, the deck's cards are in the same order as before."
         raise Fault(saw, call=call)
@@ -49,7 +50,6 @@ def shuffle(bench: CardBench) -> None:
         if distinct == 1 and (seed := bench.guard.last_seed) is not None:
             cause = f"Your code sets the seed to {describe(seed)}, and a seed repeats its numbers."
         raise Fault(f"Every new deck that we shuffled came out in {outcome}.", cause, call=call)
-    tally = Tally(orders)
     if tally.neighbours_kept > MOST_NEIGHBOURS_KEPT * len(orders[0]):
         saw = f"A deck has 51 pairs of neighbouring cards, and {tally.neighbours_kept:.0f} "
         saw += "are still side by side after your shuffle. A fair shuffle leaves about 2."

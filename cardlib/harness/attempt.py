@@ -4,7 +4,7 @@ import sys
 import traceback
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from types import FrameType
 from typing import Any, NamedTuple
@@ -79,7 +79,7 @@ class Attempt:
     def run(self, mended: Sequence[str]) -> Finding:
         """`mended` are the parts that get their stand-ins."""
         guard, guesses = Guard(outer_seconds=JUDGE_SECONDS), list[str]()
-        guard.around = partial(_watching, self._part.answers, Counter())
+        guard.around = partial(_watch_if_early, self._part.answers, Counter())
         with guard.on():
             bench = self.rubric.bench(self._namespace, guard, self.verdicts)
             if (fault := self._judge(bench, mended, guesses)) is None:
@@ -190,8 +190,18 @@ def _checker_error(error: BaseException) -> CheckerError:
     return CheckerError(f"{saw}{where.lineno}.", cause)
 
 
+def _watch_if_early(
+    answers: Sequence[Any], made: Counter[str], call: Call
+) -> AbstractContextManager[None]:
+    made[call.name] += 1
+    # A judge is free to use the kit.
+    if call.number == JUDGES_CALL or made[call.name] > CALLS_WATCHED:
+        return nullcontext()
+    return _watching(answers, call)
+
+
 @contextmanager
-def _watching(answers: Sequence[Any], made: Counter[str], call: Call) -> Iterator[None]:
+def _watching(answers: Sequence[Any], call: Call) -> Iterator[None]:
     """Note whose code runs. Raise Borrowed if it is one of the kit's answers, under any name."""
     identities, called = {id(answer.__code__) for answer in answers}, []
 
@@ -203,11 +213,6 @@ def _watching(answers: Sequence[Any], made: Counter[str], call: Call) -> Iterato
         if id(frame.f_code) in identities:
             called.append(frame.f_code.co_qualname.lstrip("_"))
 
-    made[call.name] += 1
-    # A judge is free to use the kit.
-    if call.number == JUDGES_CALL or made[call.name] > CALLS_WATCHED:
-        yield
-        return
     profiler, call.is_lineless = sys.getprofile(), True
     sys.setprofile(notice)
     try:

@@ -42,6 +42,7 @@ class Bench:
     ) -> None:
         """`verdicts` are those of the parts that this one needs."""
         self._namespace, self.substituted = namespace, set[str]()
+        self._protected = set[str]()
         self.guard, self.call, self.verdicts = guard, guard.call, verdicts
 
     @staticmethod
@@ -69,7 +70,9 @@ class Bench:
 
     def lookup(self, name: str) -> Any:
         """The learner's definition in any spelling, preferring one that is written."""
-        self.guard.protect(*(Variable(self._namespace, key) for key in self.spellings(name)))
+        if name not in self._protected:
+            self._protected.add(name)
+            self.guard.protect(*(Variable(self._namespace, key) for key in self.spellings(name)))
         found = [self._namespace[key] for key in self.spellings(name) if key in self._namespace]
         return min(found, key=is_stub, default=None)
 

@@ -55,11 +55,15 @@ def list_name(deck: object) -> str | None:
     shared = {name: value for name, value in vars(type(deck)).items() if name[:2] != "__"}
     fields = {name: value for name, value in shared.items() if isinstance(value, list)}
     lists = {
-        name: (bool(faces_if_cards([*value][-1:])), len(value))
+        name: value
         for name, value in (fields | fields_of(deck)).items()
         if isinstance(value, list | tuple | deque) or type(value).__name__ == "ndarray"
     }
-    return max(lists, key=lambda name: lists[name], default=None)
+    if len(lists) < 2:
+        return next(iter(lists), None)
+    return max(
+        lists, key=lambda name: (bool(faces_if_cards([*lists[name]][-1:])), len(lists[name]))
+    )
 
 
 def stored(deck: object) -> list[Any]:
