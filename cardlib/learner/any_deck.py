@@ -61,9 +61,8 @@ def list_name(deck: object) -> str | None:
     }
     if len(lists) < 2:
         return next(iter(lists), None)
-    return max(
-        lists, key=lambda name: (bool(faces_if_cards([*lists[name]][-1:])), len(lists[name]))
-    )
+    of_cards = [name for name, items in lists.items() if faces_if_cards([*items][-1:])]
+    return max(of_cards or lists, key=lambda name: len(lists[name]))
 
 
 def stored(deck: object) -> list[Any]:

@@ -29,7 +29,9 @@ from cardlib.harness.limits import TICK, Allowance
 # A fork of a server that has already imported IPython starts in milliseconds.
 # Windows has no fork, and macOS's system libraries do not survive one.
 START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
-# They must not import a submitted random.py from the current folder, and a set keeps one order.
+# Each child would otherwise import these for itself. The server passes over one that is missing.
+_IMPORTED_LATE = ["IPython.core.application", "IPython.core.oinspect", "importlib.readers"]
+# Children must not import a submitted random.py from this folder, and a set keeps one order.
 _FOR_CHILDREN = {"PYTHONSAFEPATH": "1", "PYTHONHASHSEED": "0"}
 
 
@@ -45,7 +47,7 @@ class Supervisor:
         self._context: Any = multiprocessing.get_context(START_METHOD)
         if START_METHOD == "forkserver":
             modules = [__name__, "cardlib.grading.run.child", type(paper).__module__]
-            self._context.set_forkserver_preload(modules)
+            self._context.set_forkserver_preload([*modules, *_IMPORTED_LATE])
         # Starting one process also reaps the others, which races with another thread's join().
         self._lock = threading.Lock()
 
