@@ -31,7 +31,7 @@ from cardlib.harness.limits import TICK, Allowance
 START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
 # Each child would otherwise import these for itself. The server passes over one that is missing.
 _IMPORTED_LATE = ["IPython.core.application", "IPython.core.oinspect", "importlib.readers"]
-# Children must not import a submitted random.py from this folder, and a set keeps one order.
+# A child must not import a submitted random.py from the current folder, and a set keeps one order.
 _FOR_CHILDREN = {"PYTHONSAFEPATH": "1", "PYTHONHASHSEED": "0"}
 
 
