@@ -1,6 +1,7 @@
 """What the grader must know of this course's notebooks."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -28,13 +29,13 @@ class CardPaper(Paper):
             return not answers & {"test_deck", "take_trick"} and "check(globals()" not in source
         return bool(re.search(r"\bcheck_exercise\b|\bdealer\(seed=", source)) and len(answers) < 4
 
-    def is_handed_out(self, text: str, source: str) -> bool:
+    def own_writing(self, texts: Sequence[str], source: str) -> tuple[str, ...]:
         course = self._course
         with suppress(ValueError):
             course = Course.carried_by(source)
         if (key := repr(course.settings)) not in self._texts:
             self._texts[key] = set(map(_as_read, assignment_texts(course)))
-        return _as_read(text) in self._texts[key]
+        return tuple(text for text in texts if _as_read(text) not in self._texts[key])
 
     def mismatch(self, source: str) -> Mismatch:
         if missing := missing_parts(source):

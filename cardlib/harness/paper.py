@@ -1,6 +1,7 @@
 """An assignment as it is handed out: its rubric, and what a grader must know of its text."""
 
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from cardlib.harness.report import Report
@@ -30,9 +31,9 @@ class Paper:
         """`answers` are the rubric's names that the file defines."""
         return False
 
-    def is_handed_out(self, text: str, source: str) -> bool:
-        """Whether this text cell is as the student was given it."""
-        return False
+    def own_writing(self, texts: Sequence[str], source: str) -> tuple[str, ...]:
+        """Those of the text cells that are not as the student was given them."""
+        return tuple(texts)
 
     def mismatch(self, source: str) -> Mismatch:
         return Mismatch()

@@ -110,9 +110,9 @@ def mark_file(upload: Upload, code: list[Upload], supervisor: Supervisor, paper:
         outcome = supervisor.run(submission, modules)
     except (OSError, EOFError) as error:
         outcome = Outcome("crashed", f"Its process could not be started ({error}).")
-    source, texts = submission.source, filter(str.strip, submission.text_cells)
-    writing = tuple(text for text in texts if not paper.is_handed_out(text, source))
-    mismatch = paper.mismatch(source)
+    texts = [text for text in submission.text_cells if text.strip()]
+    writing = paper.own_writing(texts, submission.source)
+    mismatch = paper.mismatch(submission.source)
     return Marked(upload, outcome, submission, answers=answers, writing=writing, mismatch=mismatch)
 
 
