@@ -76,9 +76,8 @@ class CardBench(Bench):
         call = self.guard.latest
         if was_whole and not any_hand.is_whole(any_deck.stored_faces(deck)):
             with suppress(Fault):  # it may have moved them to a list of another kind
-                if any_hand.is_whole(
-                    any_hand.faces_if_cards(self.deal_all(self.call("copy", deepcopy, deck)))
-                ):
+                dealt = self.deal_all(self.call("copy", deepcopy, deck))
+                if any_hand.is_whole(any_hand.faces_if_cards(dealt)):
                     return call
             cards = any_hand.checked_faces(
                 any_deck.stored(deck), "After `shuffle_card`, the deck holds", call

@@ -9,6 +9,7 @@ from typing import Any
 
 from cardlib.checks import exercises
 from cardlib.checks.card_bench import CardBench
+from cardlib.checks.exercises import FIVE
 from cardlib.checks.rules import HANDOUT
 from cardlib.checks.step5_print import tokens
 from cardlib.deck import FRESH_ORDER, CardClass, CardSuitType, CardType
@@ -49,17 +50,12 @@ def build_suit(bench: Bench) -> None:
 
 @part()
 def peek(bench: Bench) -> None:
-    _compare(
-        bench,
-        "peek",
-        [[exercises.FIVE, 3], [exercises.FIVE, 5], [exercises.FIVE, 1]],
-        lambda cards, n: cards[n - 1],
-    )
+    _compare(bench, "peek", [[FIVE, 3], [FIVE, 5], [FIVE, 1]], lambda cards, n: cards[n - 1])
 
 
 @part()
 def count_unmoved(bench: Bench) -> None:
-    pairs = [[exercises.FIVE, list(after)] for after in permutations(exercises.FIVE)]
+    pairs = [[FIVE, list(after)] for after in permutations(FIVE)]
     _compare(bench, "count_unmoved", pairs, lambda before, after: sum(map(same, before, after)))
 
 
@@ -124,7 +120,7 @@ def _new_pile(bench: Bench, cards: list[CardType], name: str = "Pile") -> Any:
 
 @part("Pile: constructor")
 def pile_constructor(bench: Bench) -> None:
-    for cards in (exercises.FIVE[:5], exercises.FIVE[:3]):
+    for cards in (FIVE[:5], FIVE[:3]):
         pile = _new_pile(bench, given := cards.copy())
         fields = {name.lstrip("_"): value for name, value in fields_of(pile).items()}
         bench.expect("The new pile's `count`", fields.get("count"), len(cards))
@@ -135,19 +131,19 @@ def pile_constructor(bench: Bench) -> None:
 
 
 def _follow(bench: CardBench, script: Sequence[tuple[str, int]], name: str = "Pile") -> Any:
-    pile, size = _new_pile(bench, given := exercises.FIVE[:3], name), 3
+    pile, size = _new_pile(bench, given := FIVE[:3], name), 3
     for method in ("get_size", "is_empty", *dict(script)):
         written_name(type(pile), method)
     for method, next_size in script:
         if 0 <= next_size <= 3:
             size, result = next_size, bench.use(pile, method)
             if method == "deal_card":
-                bench.expect("The card that was dealt", result, exercises.FIVE[size])
+                bench.expect("The card that was dealt", result, FIVE[size])
         elif not exercises.raises_index_error(bench, pile, method):
             raise bench.fault(f"With {size} of 3 cards left, `{method}` raised no `IndexError`.")
         bench.expect(f"After `{method}`, `get_size()`", bench.use(pile, "get_size"), size)
         bench.expect(f"After `{method}`, `is_empty()`", bench.use(pile, "is_empty"), size == 0)
-    if given != exercises.FIVE[:3]:
+    if given != FIVE[:3]:
         raise Fault("The list that we made the pile from has changed.")
     return pile
 
@@ -172,11 +168,11 @@ def test_deal_card(bench: CardBench) -> None:
 def pile_shuffle(bench: CardBench) -> None:
     orders = set()
     for _ in range(2_000):  # enough to meet all 120 orders
-        bench.use(pile := _new_pile(bench, exercises.FIVE.copy()), "shuffle_card")
+        bench.use(pile := _new_pile(bench, FIVE.copy()), "shuffle_card")
         call = bench.guard.latest
-        if wrong := difference(checked_faces(stored(pile), "The pile holds", call), exercises.FIVE):
+        if wrong := difference(checked_faces(stored(pile), "The pile holds", call), FIVE):
             raise Fault(f"`shuffle_card` changed which cards are in the pile. {wrong}", call=call)
-        orders.add(tuple(map(id, bench.deal_all(pile, len(exercises.FIVE)))))
+        orders.add(tuple(map(id, bench.deal_all(pile, len(FIVE)))))
     if len(orders) < 120:
         saw = "Five cards can be in 120 different orders, and a fair shuffle can make them all. "
         raise Fault(f"{saw}We ran yours 2,000 times, and it made only {len(orders)}.", call=call)

@@ -7,7 +7,7 @@ from typing import Any
 from cardlib.checks.card_bench import CHANGED_THE_CARDS, CardBench
 from cardlib.checks.fairness import Order, Tally
 from cardlib.deck import DECK_SIZE, FRESH_ORDER
-from cardlib.harness import Bench, Blocked, Fault, Guard, NotStarted, is_stub, same
+from cardlib.harness import Bench, Blocked, Call, Fault, Guard, NotStarted, is_stub, same
 from cardlib.harness.limits import repeat
 from cardlib.learner import any_hand
 from cardlib.learner.any_card import fields_of
@@ -21,8 +21,9 @@ class Shuffler:
     def __init__(self, bench: CardBench) -> None:
         written_name(bench.find("CardClass"), "shuffle_card")
         self._bench, first = bench, bench.new_deck()
-        self._start, self.first_call = stored_faces(first), bench.guard.latest
-        self._is_dealt = self._must_be_dealt()
+        self._start = stored_faces(first)
+        self.first_call, deck = self._shuffle_one_deck()
+        self._is_dealt = self._must_be_dealt(deck)
         fresh = self._cards(first, self._is_dealt)
         if not len(set(fresh)) == len(fresh) >= DECK_SIZE / 2:
             raise Blocked("This waits until we can see the cards of a new deck.")
@@ -43,12 +44,12 @@ class Shuffler:
             raise Fault(f"{CHANGED_THE_CARDS} {detail}".strip(), call=call)
         return order
 
-    def _must_be_dealt(self) -> bool:
-        """False if a deck's list shows its order, which is much quicker to read than to deal."""
+    def _shuffle_one_deck(self) -> tuple[Call, object]:
+        """Shuffle it five times. Returns the first of those calls, and the deck."""
         bench, deck = self._bench, self._bench.new_deck()
         lists = [name for name, value in fields_of(deck).items() if isinstance(value, list)]
         try:
-            self.first_call, *_ = [bench.shuffle(deck) for _ in range(5)]
+            calls = [bench.shuffle(deck) for _ in range(5)]
         except Fault as fault:
             if not bench.sound("deck"):
                 fault.doubt = "Its shuffle may build the faulty deck again."
@@ -56,6 +57,11 @@ class Shuffler:
                 if getattr(deck, name, ()) is None:
                     fault.saw = f"After `shuffle_card`, the deck's `{name}` is `None`."
             raise
+        return calls[0], deck
+
+    def _must_be_dealt(self, deck: object) -> bool:
+        """False if a deck's list shows its order, which is much quicker to read than to deal."""
+        bench = self._bench
         if not bench.sound("deck", "deal_card"):
             return False
         if not same(size := bench.use(deck, "get_size"), DECK_SIZE):
@@ -77,9 +83,10 @@ def measure(shuffle: Callable[..., Any], trials: int) -> Tally:
     with Guard().on() as guard:
         guard.protect(shuffle)
         bench = CardBench({}, guard, {})
-        bench.substitute("CardClass", shuffle)
-        is_a_deck = isinstance(shuffle, type)
-        once = Shuffler(bench).order if is_a_deck else partial(_order_of_a_list, bench, shuffle)
+        once: Callable[[], Order] = partial(_order_of_a_list, bench, shuffle)
+        if isinstance(shuffle, type):
+            bench.substitute("CardClass", shuffle)
+            once = Shuffler(bench).order
         return Tally(list(repeat(once, trials, seconds=10)))
 
 
@@ -91,8 +98,7 @@ def _order_of_a_list(bench: Bench, shuffle: Callable[..., Any]) -> Order:
         cards = returned
     if not isinstance(cards, list):
         raise Fault(f"`{name}` returned {describe(cards)}, and not a list or nothing.")
-    if not any_hand.is_whole(
-        cards := any_hand.checked_faces(cards, f"After `{name}`, the list holds")
-    ):
+    cards = any_hand.checked_faces(cards, f"After `{name}`, the list holds")
+    if not any_hand.is_whole(cards):
         raise Fault(f"`{name}` changed which cards are in the list. {any_hand.difference(cards)}")
     return [any_hand.FRESH_SLOTS[id(card)] for card in cards]

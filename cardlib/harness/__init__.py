@@ -11,3 +11,29 @@ from cardlib.harness.origin import is_stub
 from cardlib.harness.paper import Mismatch, Paper
 from cardlib.harness.report import Report, tidy
 from cardlib.harness.rubric import Part, Rubric, by_name, part
+
+__all__ = [
+    "Advice",
+    "Bench",
+    "Blocked",
+    "Borrowed",
+    "Call",
+    "Case",
+    "Crash",
+    "Fault",
+    "Guard",
+    "Hazard",
+    "Mismatch",
+    "NotStarted",
+    "Paper",
+    "Part",
+    "Report",
+    "Rubric",
+    "WrongRules",
+    "by_name",
+    "established",
+    "is_stub",
+    "part",
+    "same",
+    "tidy",
+]

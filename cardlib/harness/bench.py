@@ -70,7 +70,7 @@ class Bench:
 
     def lookup(self, name: str) -> Any:
         """The learner's definition in any spelling, preferring one that is written."""
-        if name not in self._protected:
+        if name not in self._protected:  # a shuffle's check looks up its class 1,200 times
             self._protected.add(name)
             self.guard.protect(*(Variable(self._namespace, key) for key in self.spellings(name)))
         found = [self._namespace[key] for key in self.spellings(name) if key in self._namespace]

@@ -20,14 +20,15 @@ def judge(namespace: dict[str, Any], rubric: Rubric, only: Sequence[str] = ()) -
     @cache
     def finding(name: str) -> Finding:
         verdicts = {need: finding(need).fault for need in rubric.needs(name)}
-        found = _traced_back(Attempt(namespace, rubric, name, verdicts))
+        attempt = Attempt(namespace, rubric, name, verdicts)
+        found = _traced_back(attempt)
         if not found.cured_by:
             return found
         # A hazard costs the first part that it harms, and no other.
         for earlier in order[: order.index(name)]:
             if earlier in rubric.marks and finding(earlier).cured_by is found.cured_by:
                 advice = f"This will work once you have fixed “{rubric.parts[earlier].title}”."
-                return Attempt(namespace, rubric, name, verdicts).finding(Advice(advice))
+                return attempt.finding(Advice(advice))
         return found
 
     findings = {name: finding(name) for name in only or rubric.marks}

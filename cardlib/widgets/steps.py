@@ -25,9 +25,8 @@ def shuffle_steps(seed: int) -> Iterator[Picture]:
 def deal_steps(seed: int) -> Iterator[Picture]:
     hands = seeded_hands(seed)
     so_far: list[list[CardType]] = [[] for _ in hands]
-    yield caption("The deck is shuffled, and nobody has a card.") + table_picture(
-        so_far, "52 to deal"
-    )
+    sentence = caption("The deck is shuffled, and nobody has a card.")
+    yield sentence + table_picture(so_far, "52 to deal")
     for turn in range(DECK_SIZE):
         lap, seat = divmod(turn, PLAYERS)
         card = hands[seat][lap]
@@ -42,9 +41,8 @@ def deal_steps(seed: int) -> Iterator[Picture]:
 def sort_steps(seed: int) -> Iterator[Picture]:
     # Python sorts a short list by inserting each item among those before it.
     hand = seeded_hands(seed)[0]
-    yield caption("Player 1's hand, as dealt. One card alone is already in order.") + draw_cards(
-        hand
-    )
+    sentence = caption("Player 1's hand, as dealt. One card alone is already in order.")
+    yield sentence + draw_cards(hand)
     for size, card in enumerate(hand[1:], start=2):
         done = sort_cards(hand[:size])
         place = done.index(card)

@@ -40,9 +40,8 @@ def _to_a_notebook(feedback: Picture, content: bytes) -> str:
     if notebook.get("nbformat_minor", 0) >= 5:
         cell["id"] = f"feedback-{uuid4().hex}"
     for old in notebook["cells"].copy():
-        if old["cell_type"] == "markdown" and EARLIER_FEEDBACK.match(
-            text := "".join(old["source"])
-        ):
+        text = "".join(old["source"]) if old["cell_type"] == "markdown" else ""
+        if EARLIER_FEEDBACK.match(text):
             old["source"] = EARLIER_FEEDBACK.sub("", text)  # they may have written under it
             if not old["source"]:
                 notebook["cells"].remove(old)

@@ -182,7 +182,7 @@ class Gradebook:
         return "\n".join(re.sub(r"[\0-\x1f\x7f-\x9f\ud800-\udfff]", "?", line) for line in lines)
 
     def _looks(self) -> list[str]:
-        rows = [row for row in self.rows if row.doubts and row.status != "interrupted"]
+        rows = [row for row in self.rows if row.doubts and row.status != INTERRUPTED.status]
         looks = [f"{row.upload.file.path} ({row.status}): {row.note}" for row in rows]
         if len(looks) > 30:
             looks[30:] = [f"and {len(looks) - 30} more: see needs_a_look in grades.csv"]

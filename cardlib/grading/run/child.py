@@ -67,8 +67,14 @@ def work_on(job: Job, parent: Connection) -> None:
             doubts = [doubt] if doubt else []
             if runner.has_paused and not report.passed:
                 doubts.append(Asking.doubt)
-            outcome = Outcome("graded", results=report.results, accidents=runner.accidents)
-            parent.send(outcome._replace(doubts=doubts, printed=printed))
+            outcome = Outcome(
+                "graded",
+                results=report.results,
+                accidents=runner.accidents,
+                doubts=doubts,
+                printed=printed,
+            )
+            parent.send(outcome)
             if report.passed:
                 break
     except StartAgain as reason:
