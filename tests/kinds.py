@@ -293,6 +293,8 @@ WRONG = {
     "no points": ("print", "“100”", "", [(", card.points)", ")")]),
     "faces in the wrong order": ("print", "“Queen” is never", "", [('12: "Queen", 13: "King"', '13: "Queen", 12: "King"')]),
     "the last card is missed": ("print", "“6” is not printed for all 3", "", [("for card in hand:", "for card in hand[:-1]:")]),
+    "a dictionary of cards is printed": ("print", "never printed", "as numbers", [
+        *RIGHT["frozen dataclass"], (PRINT, "print({card: card.points})")]),
     "no f on the text": ("print", "never printed", "f-string", [(PRINT, 'print("{card.suit.name} {card.value}")')]),
     "title is not called": ("print", "never printed", "not called", [("print(card.suit.name", "print(card.suit.name.title")]),
     "get with no default": ("print", "“4” is never", "", [(NAME, "NAMES.get(card.value)")]),

@@ -10,7 +10,9 @@ from cardlib.harness.origin import cells_run, is_learner_module
 
 _SIGNS = {
     r"\b(input|getpass)\(": "Your code asks for typing, and grading can only press Enter.",
-    r"\b(open|read_\w+|loadtxt)\(": "Your code opens a file, and grading does not have your files.",
+    r"\b(open|read_\w+|loadtxt)\(": (
+        "Your code seems to open a file, and grading does not have your files."
+    ),
     r"\.(system|getoutput)\(.*install|'(pip|conda)', ": "Grading does not install packages.",
 }
 

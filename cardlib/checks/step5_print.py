@@ -25,7 +25,10 @@ _MEANINGS |= {
 # What the printed text itself establishes.
 _TELLTALES = {
     r"<(bound|built-in) method": "A method was printed, and not its result: it was not called.",
-    r"\{[a-zA-Z_]\w*[.(\[}]": "Braces were printed as they are. Only an f-string fills them in.",
+    # Not "{CardType(", which is how a set or a dictionary of cards prints.
+    r"\{(?![A-Z]\w*\()[a-zA-Z_]\w*[.(\[}]": (
+        "Braces were printed as they are. Only an f-string fills them in."
+    ),
 }
 
 
