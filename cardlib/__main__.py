@@ -99,8 +99,13 @@ def _deal(arguments: argparse.Namespace) -> int:
 
 
 def _start(arguments: argparse.Namespace) -> int:
-    from cardlib.checks.course import Course
-    from cardlib.checks.handout import ASSIGNMENT, hand_out, remembered_course, trust_the_lessons
+    from cardlib.checks.course.course_file import Course
+    from cardlib.checks.course.handout import (
+        ASSIGNMENT,
+        hand_out,
+        remembered_course,
+        trust_the_lessons,
+    )
 
     folder = arguments.folder
     if arguments.course:
@@ -129,11 +134,11 @@ def _start(arguments: argparse.Namespace) -> int:
 
 
 def _check(arguments: argparse.Namespace) -> int:
-    from cardlib.checks.course import Course
-    from cardlib.checks.paper import CardPaper
-    from cardlib.grading.alone import mark_alone
+    from cardlib.checks.course.card_spec import CardSpec
+    from cardlib.checks.course.course_file import Course
+    from cardlib.grading.single_file import mark_alone
 
-    report, has_passed = mark_alone(arguments.file, lambda code: CardPaper(Course.carried_by(code)))
+    report, has_passed = mark_alone(arguments.file, lambda code: CardSpec(Course.carried_by(code)))
     print(re.sub(r"[\0-\x09\x0b-\x1f\x7f-\x9f]", " ", report).translate(_AS_ASCII))
     return 0 if has_passed else 1
 

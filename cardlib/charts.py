@@ -5,7 +5,7 @@ from html import escape
 from itertools import groupby
 from typing import Any
 
-from cardlib.markup import Picture, element
+from cardlib._markup import Picture, element
 
 __all__ = ["draw_bars"]
 

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterable, Sequence
 from html import escape
 
+from cardlib._card_reader import Scored, with_points
+from cardlib._markup import Picture, element
 from cardlib.deck import CardSuitType, CardType, value_name
 from cardlib.hands import PLAYERS, TWO_OF_CLUBS
-from cardlib.learner.any_card import Scored, with_points
-from cardlib.markup import Picture, element
 
-__all__ = ["draw_cards", "draw_table"]
+__all__ = ["draw_cards"]
 
 # Each suit's sign, and the style of its ink.
 SUIT_LOOKS = {
@@ -35,18 +35,16 @@ def draw_cards(cards: Iterable[object], mark: Collection[int] = ()) -> Picture:
     return Picture("".join(rows) or "No cards", _names(scored) or "No cards").inside("felt mat")
 
 
-def draw_table(hands: Iterable[Iterable[object]]) -> Picture:
-    """Draw four hands round a table, clockwise from Player 1 at the top."""
-    return table_picture(list(hands))
-
-
 def table_picture(
     hands: Sequence[Iterable[object]],
     centre: str = "",
     raised: CardType | None = None,
     lead: CardType = TWO_OF_CLUBS,
 ) -> Picture:
-    """The card that leads is raised, unless another one is."""
+    """Draw four hands round a table, clockwise from Player 1 at the top.
+
+    The card that leads is raised, unless another one is.
+    """
     if len(hands) != PLAYERS:
         raise ValueError(f"a table has {PLAYERS} hands, not {len(hands)}")
     seats, lines = [], []

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from cardlib._card_reader import with_points
 from cardlib.deck import VALUES, CardSuitType, suit_name, value_name
-from cardlib.learner.any_card import with_points
 
 if TYPE_CHECKING:
     import pandas as pd

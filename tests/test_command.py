@@ -7,8 +7,8 @@ from importlib.metadata import version
 from unittest.mock import Mock, patch
 
 import pytest
-from kinds import WRONG
-from programs import ROOT, edited
+from support.kinds import WRONG
+from support.programs import ROOT, edited
 
 from cardlib.__main__ import main
 

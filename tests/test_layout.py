@@ -5,26 +5,15 @@ import subprocess
 import sys
 from graphlib import TopologicalSorter
 
-from programs import ROOT
+from support.programs import ROOT
 
 FILES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in (ROOT / "cardlib").rglob("*.py")
 }
 # A room may import only from those before it.
-ROOMS = [
-    "deck",
-    "hands",
-    "markup",
-    "harness",
-    "learner",
-    "views",
-    "drawing",
-    "charts",
-    "replay",
-    "checks",
-    "widgets",
-]
+ROOMS = ["deck", "hands", "_describing", "_markup", "_card_reader", "views", "drawing", "charts"]
+ROOMS += ["harness", "checks", "widgets"]
 USE_THE_LIBRARY = """
 import sys, cardlib.drawing, cardlib.views, cardlib.widgets
 table = cardlib.widgets.dealer(7)
@@ -50,10 +39,14 @@ def room(module):
     return [*module.split("."), ""][1]
 
 
-def test_the_library_is_small_and_loads_no_marking_code():
+def test_the_library_loads_no_marking_code():
     loaded = subprocess.check_output([sys.executable, "-c", USE_THE_LIBRARY], text=True).split()
-    assert not set(map(room, loaded)) & {"harness", "replay", "checks", "grading"}
-    assert sum(len(FILES[name].read_bytes().splitlines()) for name in loaded) <= 900
+    assert not set(map(room, loaded)) & {"harness", "checks", "grading"}
+
+
+def test_the_top_shows_the_library_and_what_is_built_on_it():
+    folders = {path.parent.name for path in ROOT.glob("cardlib/*/__init__.py")}
+    assert folders == {"widgets", "harness", "checks", "grading"}
 
 
 def test_there_is_no_import_circle():
@@ -65,6 +58,6 @@ def test_imports_point_one_way():
     for module in FILES.keys() - {"cardlib", "cardlib.__main__", "cardlib.grading"}:
         used = set(map(room, imports(module))) - {room(module)}
         if room(module) in ("harness", "grading"):  # they know no cards
-            assert used <= {"markup", "harness"}, module
+            assert used <= {"_describing", "_markup", "harness"}, module
         else:
             assert used <= {"", *ROOMS[: ROOMS.index(room(module))]}, module

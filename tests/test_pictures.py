@@ -6,16 +6,16 @@ import random
 import ipywidgets
 import pandas as pd
 import pytest
-from controls import control, html, shown, slider
 from hypothesis import given
 from hypothesis import strategies as st
-from kinds import BIASED, RIGHT, WRONG, shuffle
-from programs import BLANK, PLAIN, answers, edited, load
+from support.controls import control, html, shown, slider
+from support.kinds import BIASED, RIGHT, WRONG, shuffle
+from support.programs import BLANK, PLAIN, answers, edited, load
 
 from cardlib import CardClass, sort_cards
 from cardlib.charts import draw_bars
 from cardlib.deck import FRESH_ORDER
-from cardlib.drawing import draw_cards, draw_table, short_name
+from cardlib.drawing import draw_cards, short_name, table_picture
 from cardlib.hands import seeded_hands
 from cardlib.views import deal_frame, hand_frame
 from cardlib.widgets import dealer, shuffle_tester, stepper
@@ -42,7 +42,7 @@ def test_a_deal_frame_groups_and_cross_tabulates():
         (lambda: hand_frame(seeded_hands(7)), "list of cards"),
         (lambda: deal_frame(seeded_hands(7)[0]), "use hand_frame"),
         (lambda: draw_cards(["QS"]), "only cards"),
-        (lambda: draw_table([[]]), "4 hands"),
+        (lambda: table_picture([[]]), "4 hands"),
         (lambda: dealer(seed=-1), "from 0 up"),
         (lambda: dealer(seed=2**60), "at most"),
         (lambda: dealer(deck_class=CardClass()), "without"),
@@ -56,7 +56,7 @@ def test_a_wrong_argument_is_explained(call, words):
 
 
 def test_the_table_uses_nothing_that_an_untrusted_notebook_drops():
-    table = draw_table(seeded_hands(7)).html
+    table = table_picture(seeded_hands(7)).html
     assert all(f"{card}: {card.points} points" in table for card in FRESH_ORDER)
     assert not any(word in table for word in ("<style", "<svg", "transform", "var(--"))
 

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from cardlib.checks.course import Course, not_installed
-from cardlib.checks.hand_in import warning
-from cardlib.checks.lesson import Lesson, check_exercise
+from cardlib._describing import describe
+from cardlib.checks.assignment.stand_ins import given
+from cardlib.checks.course.course_file import Course, not_installed
+from cardlib.checks.course.hand_in_warning import warning
+from cardlib.checks.lessons.lesson import Lesson, check_exercise
 from cardlib.checks.rules import COURSE_VARIABLE
-from cardlib.checks.standins import given
 from cardlib.harness import Report
 from cardlib.harness.judging import judge
-from cardlib.markup.words import describe
 
 __all__ = ["Lesson", "Report", "check", "check_exercise", "given"]
 

@@ -8,23 +8,25 @@ from copy import deepcopy
 from functools import cached_property, wraps
 from typing import Any
 
-from cardlib.checks.rules import HANDOUT, Rules
+from cardlib._card_reader import SUITS, VALUE_NAME
+from cardlib._markup import Picture
+from cardlib.checks import deck_reader, hand_reader
+from cardlib.checks.replay.values import Freezer, draw_value
+from cardlib.checks.rules import STANDARD_RULES, Rules
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
 from cardlib.harness import Bench, Call, Case, Fault
-from cardlib.harness.origin import has_no_constructor, is_from_the_kit, names_used
-from cardlib.harness.swaps import Swaps
-from cardlib.learner import any_deck, any_hand
-from cardlib.learner.any_card import SUITS, VALUE_NAME
-from cardlib.markup import Picture
-from cardlib.replay.values import Freezer, draw_value
+from cardlib.harness.names import names_used
+from cardlib.harness.ownership import is_from_the_kit
+from cardlib.harness.patches import Patches
+from cardlib.harness.stubs import has_no_constructor
 
 CHANGED_THE_CARDS = "`shuffle_card` changed which cards are in the deck."
 
 
 class CardBench(Bench):
-    spellings = staticmethod(any_deck.spellings)
+    spellings = staticmethod(deck_reader.spellings)
 
-    def __init__(self, *arguments: Any, rules: Rules = HANDOUT) -> None:
+    def __init__(self, *arguments: Any, rules: Rules = STANDARD_RULES) -> None:
         super().__init__(*arguments)
         self.rules = rules
 
@@ -48,41 +50,41 @@ class CardBench(Bench):
     def new_deck(self) -> Any:
         """CardClass(). If __init__ calls shuffle_card, a slip there is left to that part."""
         deck_class = self.find("CardClass")
-        for name in any_deck.spellings("shuffle_card"):
+        for name in deck_reader.spellings("shuffle_card"):
             if name in names_used(deck_class.__init__) and hasattr(deck_class, name):
-                with Swaps() as swaps, suppress(Fault):
-                    swaps.put(deck_class, name, lambda *_, **__: None)
-                    if any_deck.stored(deck := self.call(deck_class.__name__, deck_class)):
+                with Patches() as patches, suppress(Fault):
+                    patches.put(deck_class, name, lambda *_, **__: None)
+                    if deck_reader.stored(deck := self.call(deck_class.__name__, deck_class)):
                         return deck
         deck = self.call(deck_class.__name__, deck_class)
-        if has_no_constructor(deck_class) and any_deck.list_name(deck) is None:
-            raise any_deck.no_method(deck_class, "__init__")
+        if has_no_constructor(deck_class) and deck_reader.list_name(deck) is None:
+            raise deck_reader.no_method(deck_class, "__init__")
         return deck
 
     def use(self, deck: object, method: str, **keywords: object) -> Any:
-        spelling = any_deck.written_name(type(deck), method)
+        spelling = deck_reader.written_name(type(deck), method)
         if isinstance(getattr(type(deck), spelling), property):
             return self.call(spelling, lambda: getattr(deck, spelling))
         return self.call(spelling, getattr(deck, spelling), **keywords)
 
     def deal_all(self, deck: object, size: int = DECK_SIZE) -> list[Any]:
-        deal = getattr(deck, spelling := any_deck.written_name(type(deck), "deal_card"))
+        deal = getattr(deck, spelling := deck_reader.written_name(type(deck), "deal_card"))
         return list(self.call(spelling, lambda: [deal() for _ in range(size)]))
 
     def shuffle(self, deck: object, **keywords: object) -> Call:
         """Call shuffle_card. If the deck then has other cards than before, that is the fault."""
-        was_whole = any_hand.is_whole(any_deck.stored_faces(deck))
+        was_whole = hand_reader.is_whole(deck_reader.stored_faces(deck))
         self.use(deck, "shuffle_card", **keywords)
         call = self.guard.latest
-        if was_whole and not any_hand.is_whole(any_deck.stored_faces(deck)):
+        if was_whole and not hand_reader.is_whole(deck_reader.stored_faces(deck)):
             with suppress(Fault):  # it may have moved them to a list of another kind
                 dealt = self.deal_all(self.call("copy", deepcopy, deck))
-                if any_hand.is_whole(any_hand.faces_if_cards(dealt)):
+                if hand_reader.is_whole(hand_reader.faces_if_cards(dealt)):
                     return call
-            cards = any_hand.checked_faces(
-                any_deck.stored(deck), "After `shuffle_card`, the deck holds", call
+            cards = hand_reader.checked_faces(
+                deck_reader.stored(deck), "After `shuffle_card`, the deck holds", call
             )
-            raise Fault(f"{CHANGED_THE_CARDS} {any_hand.difference(cards)}", call=call)
+            raise Fault(f"{CHANGED_THE_CARDS} {hand_reader.difference(cards)}", call=call)
         return call
 
     def deck_cards(self) -> dict[CardType, Any]:
@@ -90,8 +92,8 @@ class CardBench(Bench):
         if self._has_a_deck:
             with suppress(Fault):
                 own = self.lookup("CardType")
-                cards = [card for card in any_deck.stored(self.new_deck()) if type(card) is own]
-                return {face: card for card in cards for face in any_hand.faces_if_cards([card])}
+                cards = [card for card in deck_reader.stored(self.new_deck()) if type(card) is own]
+                return {face: card for card in cards for face in hand_reader.faces_if_cards([card])}
         return {}
 
     @cached_property
@@ -127,8 +129,8 @@ class CardBench(Bench):
         """Deals of four hands, the same ones each time. In the last, each has one whole suit."""
         for seed in range(1, count):
             random.Random(seed).shuffle(cards := self.cards())
-            yield any_hand.in_turn(cards)
-        yield any_hand.in_blocks(self.cards())
+            yield hand_reader.in_turn(cards)
+        yield hand_reader.in_blocks(self.cards())
 
     def spy(self, owner: type, name: str, note: Any) -> None:
         """Pass the object and the result of each call of a method to `note`."""
@@ -143,7 +145,7 @@ class CardBench(Bench):
 
         # One spelling may call the other, and a card must not be noted twice.
         methods = {
-            key: getattr(owner, key) for key in any_deck.spellings(name) if hasattr(owner, key)
+            key: getattr(owner, key) for key in deck_reader.spellings(name) if hasattr(owner, key)
         }
         for spelling, method in methods.items():
             if not names_used(method) & methods.keys() - {spelling}:

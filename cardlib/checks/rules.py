@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from cardlib._card_reader import SUITS, face_of
 from cardlib.deck import FRESH_ORDER, VALUES, CardSuitType, CardType, suit_name, value_name
 from cardlib.hands import TWO_OF_CLUBS
-from cardlib.learner.any_card import SUITS, face_of
 
 # The variable in which an assignment carries its course file's settings.
 COURSE_VARIABLE = "CARDLIB_COURSE"
@@ -55,7 +55,7 @@ class Rules:
         return ["{:<9}{:<7}{:>6}".format(*row) for row in [("Suit", "Value", "Points"), *rows]]
 
 
-HANDOUT = Rules()
+STANDARD_RULES = Rules()
 
 
 def plurals(suits: Iterable[CardSuitType]) -> str:

@@ -28,15 +28,15 @@ def grade(
     This runs students' code with your permissions: it is not a security sandbox.
     In a script, call it under `if __name__ == "__main__":`.
     """
-    from cardlib.checks.course import Course
-    from cardlib.checks.paper import CardPaper
+    from cardlib.checks.course.card_spec import CardSpec
+    from cardlib.checks.course.course_file import Course
     from cardlib.grading.batch import grade_class
 
     files = [adjust] if isinstance(adjust, str | Path) else adjust or []
     return grade_class(
         _path(path),
         _path(out),
-        CardPaper(Course.read(_path(course) if course else None)),
+        CardSpec(Course.read(_path(course) if course else None)),
         adjust=list(map(_path, files)),
         sheet=_path(sheet) if sheet else None,
         column=column,

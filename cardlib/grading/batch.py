@@ -10,28 +10,28 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from cardlib.grading.download.classifier import Classifier
 from cardlib.grading.download.files import open_files
 from cardlib.grading.download.layouts import CANVAS, MOODLE
 from cardlib.grading.download.roster import find_students
-from cardlib.grading.download.survey import Survey
-from cardlib.grading.going_back import lists
-from cardlib.grading.going_back.folder import UNFINISHED, ResultsFolder, results_in, write_whole
-from cardlib.grading.going_back.lms_feedback import lms_feedback
-from cardlib.grading.going_back.page import feedback_page, marks_explained
-from cardlib.grading.going_back.sheet import Sheet
 from cardlib.grading.marks.gradebook import Gradebook, Row
 from cardlib.grading.marks.hand_marks import read_hand_marks
 from cardlib.grading.marks.ledger import LEDGER, Ledger
 from cardlib.grading.marks.marking import Marked, mark
+from cardlib.grading.output import lists
+from cardlib.grading.output.folder import UNFINISHED, ResultsFolder, results_in, write_whole
+from cardlib.grading.output.lms_feedback import lms_feedback
+from cardlib.grading.output.page import feedback_page, marks_explained
+from cardlib.grading.output.sheet import Sheet
 from cardlib.grading.run.job import ENDINGS, INTERRUPTED
 from cardlib.grading.run.supervisor import Supervisor
-from cardlib.harness import Paper
+from cardlib.harness import AssignmentSpec
 
 
 def grade_class(
     path: Path,
     out: Path,
-    paper: Paper,
+    spec: AssignmentSpec,
     adjust: Sequence[Path] = (),
     sheet: Path | None = None,
     column: str | None = None,
@@ -41,8 +41,8 @@ def grade_class(
     if column and not sheet:
         raise ValueError("--column names a column of the sheet, so it needs --sheet")
     with open_files(path) as files:
-        rubric, survey, supervisor = paper.rubric, Survey(paper), Supervisor(paper)
-        layout, students, nobodys = find_students(files, survey)
+        rubric, classifier, supervisor = spec.rubric, Classifier(spec), Supervisor(spec)
+        layout, students, nobodys = find_students(files, classifier)
         if not students:
             raise ValueError(f"{path} holds no submissions")
         hands = read_hand_marks(adjust, students, rubric)
@@ -58,12 +58,12 @@ def grade_class(
 
         def grade_student(at: int) -> None:
             student, hand = students[at], hands[at]
-            marked = mark(student, supervisor, survey, paper)
+            marked = mark(student, supervisor, classifier, spec)
             if marked.outcome is INTERRUPTED:
                 return
             row = Row.of(student, marked, hand, rubric)
             if parts := ledger.outdated(student, marked, hand):
-                row.doubts.append(
+                row.review_reasons.append(
                     f"The hand mark for {', '.join(parts)} may be from before the work changed. "
                     "Check it, and then delete its line or change its marks or comment."
                 )
@@ -94,7 +94,9 @@ def grade_class(
                 sections |= lists.write_import(results.folder, export, rows, rubric)
             if aside := results.publish():
                 sections["The earlier results are now in:"] = [str(aside)]
-            sections["Rows to mark by hand are in:"] = lists.write_sheet(out, rows, rubric, ledger)
+            sections["Rows to mark by hand are in:"] = lists.write_hand_marks_file(
+                out, rows, rubric, ledger
+            )
             write_whole(out / LEDGER, ledger.saved())
             (out / UNFINISHED).unlink(missing_ok=True)
     return gradebook

@@ -3,14 +3,14 @@
 These are the names that a judge is written with.
 """
 
+from cardlib.harness.assignment_spec import AssignmentSpec, Mismatch
 from cardlib.harness.bench import Bench, Case, WrongRules, established
 from cardlib.harness.calls import Call, same
-from cardlib.harness.findings import Advice, Blocked, Borrowed, Crash, Fault, Hazard, NotStarted
+from cardlib.harness.faults import Advice, Blocked, Borrowed, Crash, Fault, NotStarted, RiskyHabit
 from cardlib.harness.guard import Guard
-from cardlib.harness.origin import is_stub
-from cardlib.harness.paper import Mismatch, Paper
 from cardlib.harness.report import Report, tidy
 from cardlib.harness.rubric import Part, Rubric, by_name, part
+from cardlib.harness.stubs import is_stub
 
 __all__ = [
     "Advice",
@@ -22,10 +22,10 @@ __all__ = [
     "Crash",
     "Fault",
     "Guard",
-    "Hazard",
+    "RiskyHabit",
     "Mismatch",
     "NotStarted",
-    "Paper",
+    "AssignmentSpec",
     "Part",
     "Report",
     "Rubric",

@@ -9,11 +9,13 @@ from functools import partial
 from types import FrameType
 from typing import Any, NamedTuple
 
+from cardlib._describing import BadValue
+from cardlib._markup import Picture, caption
 from cardlib.harness.bench import Bench
 from cardlib.harness.calls import Call
 from cardlib.harness.crashes import summarise
 from cardlib.harness.evidence import evidence, expected
-from cardlib.harness.findings import (
+from cardlib.harness.faults import (
     FAILURES,
     Advice,
     Asking,
@@ -22,16 +24,16 @@ from cardlib.harness.findings import (
     CheckerError,
     Crash,
     Fault,
-    Hazard,
     NotStarted,
+    RiskyHabit,
 )
 from cardlib.harness.guard import Guard
-from cardlib.harness.origin import cells_run, has_own_source, is_blank, is_library_file, parse
+from cardlib.harness.ownership import has_own_source, is_library_file
 from cardlib.harness.report import Replay, Result, tidy
 from cardlib.harness.rubric import Rubric
 from cardlib.harness.snapshot import Snapshot
-from cardlib.markup import Picture, caption
-from cardlib.markup.words import BadValue
+from cardlib.harness.source import cells_run, parse
+from cardlib.harness.stubs import is_blank
 
 # Watching for borrowed answers is slow, and they show in a function's first calls.
 CALLS_WATCHED = 10
@@ -46,7 +48,7 @@ class Finding(NamedTuple):
     fault: Fault | None = None
     replay: Replay | None = None
     # The hazard in an earlier part that this failure is known to come from.
-    cured_by: Hazard | None = None
+    cured_by: RiskyHabit | None = None
 
     @property
     def error(self) -> str:
@@ -72,7 +74,9 @@ class Attempt:
         result = Result(self._name, self._part.title, "passed", earned=marks, possible=marks)
         if fault:
             earned = marks if isinstance(fault, Advice) else tidy(marks * fault.share)
-            result = result._replace(status=fault.status, earned=earned, doubt=fault.doubt)
+            result = result._replace(
+                status=fault.status, earned=earned, review_reason=fault.review_reason
+            )
             result = result._replace(saw=fault.saw, cause=fault.cause, lines=fault.lines)
         return Finding(result, fault)
 
@@ -133,12 +137,14 @@ class Attempt:
             return result._replace(cause=self._replaced_by_a_stub() or fault.cause)
         if fault.status not in FAILURES:
             return result
-        if guesses and not fault.doubt:
+        if guesses and not fault.review_reason:
             cause = f"We had to use a stand-in, which may be to blame. {guesses[0]}"
             return result._replace(status=Blocked.status, cause=cause)
         if bench.guard.has_paused and not isinstance(fault, Asking):
             saw = f"{fault.saw} A check answers `input()` by pressing Enter."
-            result = result._replace(saw=saw, doubt=fault.doubt or Asking.doubt)
+            result = result._replace(
+                saw=saw, review_reason=fault.review_reason or Asking.review_reason
+            )
         return result._replace(cause=bench.remark() or fault.cause)
 
     def _replay(

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from cardlib._describing import describe
+from cardlib._markup import Picture, code
 from cardlib.harness.calls import Call, brief, copy_lists, same
-from cardlib.harness.findings import Advice, Borrowed, Fault, NotStarted
+from cardlib.harness.faults import Advice, Borrowed, Fault, NotStarted
 from cardlib.harness.guard import Guard
-from cardlib.harness.origin import is_from_the_kit, is_stub
+from cardlib.harness.ownership import is_from_the_kit
 from cardlib.harness.snapshot import Variable
-from cardlib.markup import Picture, code
-from cardlib.markup.words import describe
+from cardlib.harness.stubs import is_stub
 
 WrongRules = Mapping[str, Callable[..., Any]]
 _RETURNS_NONE = (
@@ -60,10 +61,6 @@ class Bench:
     def fault(self, saw: str, cause: str = "", **details: Any) -> Fault:
         """A fault whose evidence is the latest call."""
         return Fault(saw, cause, call=self.guard.latest, **details)
-
-    def expect(self, what: str, found: object, wanted: object) -> None:
-        if not same(found, wanted):
-            raise self.fault(f"{what} is `{self.show(found).text}`.", expected=wanted)
 
     def sound(self, *parts: str) -> bool:
         return all(isinstance(self.verdicts.get(part), Advice | None) for part in parts)

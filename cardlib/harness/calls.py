@@ -6,8 +6,8 @@ from enum import Enum
 from itertools import islice
 from typing import Any
 
-from cardlib.harness.origin import is_learner_class
-from cardlib.markup.words import describe, shorten
+from cardlib._describing import describe, shorten
+from cardlib.harness.ownership import is_learner_class
 
 NOTHING: Any = object()  # None is a result like any other
 

@@ -5,10 +5,11 @@ import linecache
 import re
 import traceback
 
+from cardlib._describing import BadValue, shorten
 from cardlib.harness.calls import Call
-from cardlib.harness.findings import Crash, Fault, NotStarted
-from cardlib.harness.origin import has_own_source, nodes_in
-from cardlib.markup.words import BadValue, shorten
+from cardlib.harness.faults import Crash, Fault, NotStarted
+from cardlib.harness.ownership import has_own_source
+from cardlib.harness.source import nodes_in
 
 # What Python's own errors establish, in a beginner's words. None of these is a guess at the slip.
 _MEANINGS = {
@@ -50,7 +51,7 @@ def crash(call: Call, error: BaseException) -> Fault:
         cause = f"This object has a `self.{name}`, but the line says `{name}`, with no `self.`."
     fault = Crash(f"`{call.name}` stopped with `{summary}`.", cause, call=call, lines=lines)
     if isinstance(error, ImportError):
-        fault.doubt = "It imports something that is not there when it is graded."
+        fault.review_reason = "It imports something that is not there when it is graded."
     return fault
 
 

@@ -4,10 +4,10 @@ import inspect
 from collections.abc import Callable
 from contextlib import suppress
 
+from cardlib._describing import shorten
+from cardlib._markup import Picture, code, labelled, stack
 from cardlib.harness.calls import NOTHING, Call
-from cardlib.harness.findings import Fault
-from cardlib.markup import Picture, code, labelled, stack
-from cardlib.markup.words import shorten
+from cardlib.harness.faults import Fault
 
 # Anything longer gets a row of its own, under its parameter's name.
 LONGEST_INLINE = 24

@@ -10,11 +10,11 @@ from typing import Any, NoReturn, Self
 
 from cardlib.harness.calls import Call
 from cardlib.harness.crashes import crash, learner_lines
-from cardlib.harness.findings import Asking, Exited, Fault, Overrun, Runaway
-from cardlib.harness.limits import STOPS, Stop, boundary, watchdog
+from cardlib.harness.faults import Asking, Exited, Fault, Overrun, Runaway
 from cardlib.harness.output import Output, joined
+from cardlib.harness.patches import Patches
 from cardlib.harness.snapshot import Snapshot
-from cardlib.harness.swaps import Swaps
+from cardlib.harness.time_limits import STOPS, Stop, boundary, watchdog
 
 CALL_SECONDS = 1.5
 # Waiting for Enter is no mistake, but a program may ask again until it gets a real answer.
@@ -39,7 +39,7 @@ class Guard:
         self._reason: tuple[type[Runaway], str] | None = None
         self._depth = self._progress = self._pauses = 0
         self.has_paused = False
-        self.output, self.swaps, self.snapshot = Output(), Swaps(), Snapshot()
+        self.output, self.patches, self.snapshot = Output(), Patches(), Snapshot()
         self.latest = Call(0, "", print, ())
         self.last_seed: object = None
         # Entered round each call: this is how one is traced.
@@ -91,8 +91,8 @@ class Guard:
         """On leaving, whatever was protected is put back as it was."""
         tracer = sys.gettrace()
         self.protect(vars(random)["_inst"], sys.modules.get("numpy.random"))
-        with self.swaps, watchdog(self._activity):
-            self.swaps.start(self._replacements())
+        with self.patches, watchdog(self._activity):
+            self.patches.start(self._replacements())
             try:
                 yield self
             finally:
@@ -106,7 +106,7 @@ class Guard:
         known_scopes, known_generators = len(scopes), len(generators)
         self.snapshot.add(*things)
         for scope in scopes[known_scopes:]:
-            self.swaps.cover(scope)
+            self.patches.cover(scope)
         for number in range(known_generators, len(generators)):
             generators[number](self._seed + number)
 

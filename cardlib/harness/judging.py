@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from cardlib.harness.attempt import Attempt, Finding
-from cardlib.harness.findings import Advice, Blocked, Borrowed, Hazard, NotStarted, Overrun
+from cardlib.harness.faults import Advice, Blocked, Borrowed, NotStarted, Overrun, RiskyHabit
 from cardlib.harness.report import Report
 from cardlib.harness.rubric import Rubric
 
@@ -35,8 +35,10 @@ def judge(namespace: dict[str, Any], rubric: Rubric, only: Sequence[str] = ()) -
     errors = Counter(found.error for found in findings.values() if found.error)
     results = []
     for found in findings.values():
-        doubt = _SAME_ERROR if errors[found.error] > 1 else ""
-        results.append(found.result._replace(doubt=found.result.doubt or doubt))
+        review_reason = _SAME_ERROR if errors[found.error] > 1 else ""
+        results.append(
+            found.result._replace(review_reason=found.result.review_reason or review_reason)
+        )
     return Report(results, {name: each.replay for name, each in findings.items() if each.replay})
 
 
@@ -49,7 +51,7 @@ def _traced_back(attempt: Attempt) -> Finding:
         return found
     for name, earlier in faults.items():
         title = attempt.rubric.parts[name].title
-        if isinstance(earlier, Hazard) and attempt.run(mended=[*broken, name]).result.passed:
+        if isinstance(earlier, RiskyHabit) and attempt.run(mended=[*broken, name]).result.passed:
             cause = f"It passes when we change this, under “{title}”: {earlier}"
             return found._replace(result=found.result._replace(cause=cause), cured_by=earlier)
         if earlier.lines and earlier.lines[-1:] == found.result.lines[-1:]:

@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection, Iterable
 from types import CodeType
 from typing import Any, NamedTuple
 
-from cardlib.harness.origin import has_own_source
-from cardlib.harness.swaps import Stream
+from cardlib.harness.ownership import has_own_source
+from cardlib.harness.patches import Stream
 
 # A line falls silent after this many characters, so that a print left in a loop costs no time.
 MOST_FROM_A_LINE = 20_000

@@ -7,10 +7,10 @@ from html import escape
 from textwrap import indent
 from typing import TYPE_CHECKING, NamedTuple
 
+from cardlib._markup import Picture, caption, code, element, stack
 from cardlib.harness.calls import Call
-from cardlib.harness.findings import FAILURES
+from cardlib.harness.faults import FAILURES
 from cardlib.harness.guard import Guard
-from cardlib.markup import Picture, caption, code, element, stack
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,7 +46,7 @@ class Result(NamedTuple):
     # The learner's lines on the way to an error, and then the call, its values and the rule.
     lines: Sequence[str] = ()
     evidence: Picture = Picture()
-    doubt: str = ""
+    review_reason: str = ""
     # The global names that the part depends on, if it did not pass.
     names: frozenset[str] = frozenset()
 
@@ -132,7 +132,9 @@ class Report:
     def picture(self, all_open: bool = False) -> Picture:
         """Unless `all_open`, one thing to mend at a time: the first failure, or first remark."""
         remarks = [result for result in self.results if result.saw]
-        failures = [result for result in remarks if result.status in FAILURES or result.doubt]
+        failures = [
+            result for result in remarks if result.status in FAILURES or result.review_reason
+        ]
         opened = remarks if all_open else (failures or remarks)[:1]
         rows = stack(self._row(result, result in opened) for result in self.results)
         if len(self.results) > 1:

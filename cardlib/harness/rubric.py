@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from cardlib.harness.bench import Bench
-from cardlib.harness.findings import Fault
+from cardlib.harness.faults import Fault
 from cardlib.harness.report import tidy
 
 Judge = Callable[[Any], None]

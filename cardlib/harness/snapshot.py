@@ -11,7 +11,8 @@ from operator import eq, is_
 from types import MethodType, SimpleNamespace
 from typing import Any, NamedTuple
 
-from cardlib.harness import origin
+from cardlib.harness import ownership
+from cardlib.harness.names import global_names
 
 # Past this many objects we are in the learner's own data, and look inside no more containers.
 MOST_FOLLOWED = 5_000
@@ -93,17 +94,17 @@ class Snapshot:
         if kind in (MethodType, staticmethod, classmethod, partial, property):
             links = ("__func__", "__self__", "func", "args", "fget")
             return [getattr(thing, link, None) for link in links]
-        if origin.is_learner_function(thing):
-            names = sorted(origin.global_names(thing.__code__))
+        if ownership.is_learner_function(thing):
+            names = sorted(global_names(thing.__code__))
             own = [thing.__defaults__, thing.__kwdefaults__, thing.__closure__, vars(thing)]
             return [*(Variable(thing.__globals__, name) for name in names), *own]
-        if origin.is_learner_module(thing):
+        if ownership.is_learner_module(thing):
             return [Variable(vars(thing), name) for name in vars(thing) if name[:2] != "__"]
         if issubclass(kind, type):
-            return self._add_class(thing) if origin.is_learner_class(thing) else []
+            return self._add_class(thing) if ownership.is_learner_class(thing) else []
         if kind.__name__ == "cell":
             return self._add_attributes(thing, ["cell_contents"])
-        if origin.is_learner_class(kind):
+        if ownership.is_learner_class(kind):
             slots = [name for name in vars(kind) if inspect.ismemberdescriptor(vars(kind)[name])]
             return [kind, kind.__dictoffset__ and vars(thing), *self._add_attributes(thing, slots)]
         if kind is SimpleNamespace:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from cardlib._describing import describe
 from cardlib.deck import CardClass, checked_seed
-from cardlib.markup.words import describe
 from cardlib.widgets.steps import STEPS
 
 if TYPE_CHECKING:
@@ -42,10 +42,10 @@ def watch(function: Any, /, *arguments: Any, **keywords: Any) -> "Stepper":
 
     watch(report) replays the call that failed a check, and watch(report, part) one part's.
     """
-    from cardlib.replay.film import Film
+    from cardlib.checks.replay.view import ReplayView
     from cardlib.widgets.live import Stepper
 
-    film = Film(function, arguments, keywords)
+    film = ReplayView(function, arguments, keywords)
     return Stepper(film.frame, film.length, film.opening)
 
 

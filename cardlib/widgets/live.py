@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from cardlib.markup import Picture, caption, code, stack
+from cardlib._markup import Picture, caption, code, stack
 
 _VIEW = "application/vnd.jupyter.widget-view+json"
 _ASLEEP = "This is a saved picture. To get its buttons, choose Run > Run All Cells."

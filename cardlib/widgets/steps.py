@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from cardlib._markup import Picture, caption
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardClass, CardType
 from cardlib.drawing import draw_cards, table_picture
 from cardlib.hands import PLAYERS, seeded_hands, sort_cards
-from cardlib.markup import Picture, caption
 
 
 def shuffle_steps(seed: int) -> Iterator[Picture]:

@@ -5,10 +5,10 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from cardlib._markup import Picture, caption, element
 from cardlib.deck import CardClass, checked_seed
 from cardlib.drawing import table_picture
 from cardlib.hands import seeded_hands, sort_cards
-from cardlib.markup import Picture, caption, element
 from cardlib.views import hand_frame
 from cardlib.widgets.live import Live, button
 
@@ -54,9 +54,9 @@ class Dealer(Live):
             hands = [sort_cards(hand) if is_sorted else hand for hand in seeded_hands(self.seed)]
             remarks, table = list[str](), table_picture(hands)
         else:
-            from cardlib.checks.own_deal import own_deal
+            from cardlib.checks.student_deal import student_deal
 
-            hands, remarks, table = own_deal(self._deck_class, self.seed, is_sorted)
+            hands, remarks, table = student_deal(self._deck_class, self.seed, is_sorted)
         self.hands = hands
         note = " ".join([f"Seed {self.seed}, {self._order.value.lower()}.", *remarks])
         return caption(note) + table + _frames(hands)

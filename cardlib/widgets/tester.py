@@ -5,9 +5,9 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from cardlib._markup import Picture, caption
 from cardlib.charts import draw_heatmap
-from cardlib.checks.shuffler import measure
-from cardlib.markup import Picture, caption
+from cardlib.checks.assignment.shuffle_runner import measure
 from cardlib.widgets.live import Live
 
 

@@ -9,7 +9,7 @@ from multiprocessing import Pool
 
 import numpy as np
 
-from cardlib.checks.fairness import BIAS_SCORE, FEWEST_TRIALS, Tally
+from cardlib.checks.assignment.shuffle_stats import BIAS_SCORE, FEWEST_TRIALS, Tally
 
 TALLIES = 20_000
 

@@ -13,8 +13,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import psutil
-from nbgrader_course import make_course, nbgrader
-from programs import SOLVED
+from support.nbgrader_course import make_course, nbgrader
+from support.programs import SOLVED
 
 NOTEBOOK = SOLVED.read_text("utf-8")
 GRADE = (

@@ -14,9 +14,9 @@ sys.path.insert(0, str(Path(__file__).parents[2] / "notebooks" / "instructor"))
 import ipywidgets
 import pydealer
 import record
-from controls import slider
-from kinds import WRONG
-from programs import SOLVED, answers, edited, load, read
+from support.controls import slider
+from support.kinds import WRONG
+from support.programs import SOLVED, answers, edited, load, read
 
 from cardlib import CardClass, deal_hands, sort_cards
 from cardlib.checks import check

@@ -13,7 +13,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from programs import PLAIN, SOLVED, answers, is_listed, load
+from support.programs import PLAIN, SOLVED, answers, is_listed, load
 
 from cardlib.checks import check
 

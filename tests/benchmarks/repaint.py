@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import nbformat
-from lab import jupyterlab, run_all, show_cell
-from programs import SOLVED, answers
+from support.lab import jupyterlab, run_all, show_cell
+from support.programs import SOLVED, answers
 
 # Every frame on the way is looked at: one with fewer than 52 cards is a flicker.
 REDEAL = """async (box, seed) => {

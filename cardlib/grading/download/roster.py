@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple, TypeVar
 
+from cardlib.grading.download.classifier import Classifier
 from cardlib.grading.download.files import File
 from cardlib.grading.download.layouts import Upload, recognise
-from cardlib.grading.download.survey import Survey
 
 # Beside the submissions, these are the instructor's or the LMS's.
 _NOBODYS = re.compile(r"index\.html|.*\.(csv|tsv|xlsx?|ods|toml)", re.IGNORECASE)
@@ -30,7 +30,7 @@ class Student:
     name: str
     id: str
     uploads: list[Upload]
-    doubts: list[str] = field(default_factory=list)
+    review_reasons: list[str] = field(default_factory=list)
 
     @property
     def label(self) -> str:
@@ -43,7 +43,7 @@ class Roster(NamedTuple):
     nobodys: list[File]
 
 
-def find_students(files: list[File], survey: Survey) -> Roster:
+def find_students(files: list[File], classifier: Classifier) -> Roster:
     lms, owned = recognise(files)
     students = [
         Student(theirs[0].student, theirs[0].id, [each.upload for each in theirs])
@@ -52,10 +52,10 @@ def find_students(files: list[File], survey: Survey) -> Roster:
     claimed = {each.upload.file.path for each in owned}
     others = [file for file in files if file.path not in claimed]
     uploads = [Upload(f, f.path.name) for f in others if not _NOBODYS.fullmatch(f.path.name)]
-    placed, layout = _by_place(uploads, survey)
+    placed, layout = _by_place(uploads, classifier)
     if lms:
         for student in placed:
-            student.doubts.append(
+            student.review_reasons.append(
                 f"{lms} did not name this file, so its owner may have another row."
             )
     for student in (students := students + placed):
@@ -65,44 +65,48 @@ def find_students(files: list[File], survey: Survey) -> Roster:
     return Roster(lms or layout, students, [file for file in others if file.path not in claimed])
 
 
-def _by_place(uploads: list[Upload], survey: Survey) -> tuple[list[Student], str]:
+def _by_place(uploads: list[Upload], classifier: Classifier) -> tuple[list[Student], str]:
     """The students that no LMS has named, and the layout."""
     code = [each for each in uploads if each.file.is_code]
     top = len(os.path.commonprefix([each.file.path.parts[:-1] for each in code or uploads]))
-    depth = _depth_of_students(uploads, top, survey)
+    depth = _depth_of_students(uploads, top, classifier)
     students: list[Student] = []
     stems = Counter(each.file.path.stem for each in code)
     for folder, theirs in _folders(uploads, depth or top + 1).items():
         owner = folder[-1] if folder and depth else ""
-        if owner and len(started := survey.assignments(theirs)) == 1:
-            doubts = _strangers(folder, theirs, started[0].file.path, stems)
-            found = [Student(owner, "", theirs, doubts)]
+        if owner and len(started := classifier.assignments(theirs)) == 1:
+            review_reasons = _strangers(folder, theirs, started[0].file.path, stems)
+            found = [Student(owner, "", theirs, review_reasons)]
         else:
-            found = list(_by_file(theirs, survey, is_one_students=bool(owner)))
+            found = list(_by_file(theirs, classifier, is_one_students=bool(owner)))
         for student in found:
             if owner:
                 stem = student.uploads[0].file.path.stem
                 student.name = owner if len(found) == 1 else f"{owner}/{stem}"
             if folder and 1 < len(found) <= 3:
-                student.doubts.append(f"Its folder has {len(found)} rows, perhaps one person's.")
+                student.review_reasons.append(
+                    f"Its folder has {len(found)} rows, perhaps one person's."
+                )
         students += found
     names = Counter(student.name for student in students)
     for name, alike in _grouped(students, lambda s: _VERSION.sub("", s.name.casefold())).items():
         for student in alike:
-            if not student.doubts and (len(alike) > 1 or (not name and len(students) > 1)):
-                student.doubts.append("Going by its name, another row may be the same person's.")
+            if not student.review_reasons and (len(alike) > 1 or (not name and len(students) > 1)):
+                student.review_reasons.append(
+                    "Going by its name, another row may be the same person's."
+                )
             if names[student.name] > 1:
                 student.name = "/".join(student.uploads[0].file.path.parts[top:])
     return students, "a folder for each student" if depth else "a file for each student"
 
 
-def _depth_of_students(uploads: list[Upload], top: int, survey: Survey) -> int | None:
+def _depth_of_students(uploads: list[Upload], top: int, classifier: Classifier) -> int | None:
     """How far down most students have a folder to themselves, if they do anywhere."""
     for depth in range(top + 1, top + 4):
         folders = _folders(uploads, depth)
-        loose = len(survey.assignments(folders.pop((), [])))
+        loose = len(classifier.assignments(folders.pop((), [])))
         single = sum(
-            len(survey.assignments(theirs)) <= 1 and not _is_a_section(theirs, depth)
+            len(classifier.assignments(theirs)) <= 1 and not _is_a_section(theirs, depth)
             for theirs in folders.values()
         )
         if 2 * single > len(folders) + loose:
@@ -148,19 +152,21 @@ def _folders(uploads: list[Upload], depth: int) -> dict[tuple[str, ...], list[Up
     return _grouped(uploads, folder)
 
 
-def _by_file(uploads: list[Upload], survey: Survey, is_one_students: bool) -> Iterator[Student]:
+def _by_file(
+    uploads: list[Upload], classifier: Classifier, is_one_students: bool
+) -> Iterator[Student]:
     """A row for each started assignment, and for each other file that may be somebody's attempt."""
-    assignments = survey.assignments(uploads)
+    assignments = classifier.assignments(uploads)
     taken = {each.file.path for each in assignments}
     # In the order of their kinds, so that code can claim its printout.
     spare = [each for each in uploads if each.file.path not in taken]
-    spare.sort(key=lambda each: survey.kind(each).value)
+    spare.sort(key=lambda each: classifier.kind(each).value)
     for first in [*assignments, *spare]:
         path = first.file.path
-        is_incidental = len(assignments) <= 1 and survey.is_incidental(first)
+        is_incidental = len(assignments) <= 1 and classifier.is_incidental(first)
         if first in spare and (path in taken or (is_incidental and taken)):
             continue
-        theirs = survey.with_helpers(first, spare)
+        theirs = classifier.with_helpers(first, spare)
         for each in spare:
             is_a_printout = each.file.path.with_suffix("") == path.with_suffix("")
             if each is not first and not each.file.is_code and (is_a_printout or is_one_students):

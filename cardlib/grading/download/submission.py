@@ -9,9 +9,10 @@ from importlib.util import decode_source
 from typing import Any, NamedTuple
 
 from cardlib.grading.download.files import File
-from cardlib.harness import Paper
-from cardlib.harness.origin import is_blank, parse
+from cardlib.harness import AssignmentSpec
 from cardlib.harness.report import TOTAL
+from cardlib.harness.source import parse
+from cardlib.harness.stubs import is_blank
 
 SCRIPT = "The script"
 # What lms_feedback.py put at the top of a file. The student may hand that file in again.
@@ -49,30 +50,30 @@ class Submission(NamedTuple):
     def imports(self) -> set[str]:
         return set(re.findall(r"\w+", " ".join(map("".join, _IMPORTS.findall(self.source)))))
 
-    def kind(self, paper: Paper) -> Kind:
+    def kind(self, spec: AssignmentSpec) -> Kind:
         written = {name for cell in self.cells for name in written_names(cell.source)}
-        answers = written & paper.rubric.names if paper.rubric.names else written
-        if paper.is_lesson(self.source, answers):
+        answers = written & spec.rubric.names if spec.rubric.names else written
+        if spec.is_lesson(self.source, answers):
             return Kind.LESSON
         return Kind.STARTED if answers else Kind.NOT_STARTED
 
-    def answers(self, paper: Paper) -> str:
+    def answers(self, spec: AssignmentSpec) -> str:
         """The code, without the statements that only show things, and with magics as comments."""
         cells = []
         for cell in self.cells:
             source = re.sub(r"(?m)^([%!])", r"# \1", re.sub(r"\r\n?", "\n", cell.source))
             lines = source.split("\n")
             for node in reversed(parse(source) or []):
-                if only_shows(node, paper):
+                if only_shows(node, spec):
                     del lines[node.lineno - 1 : node.end_lineno]
             if parse(source := "\n".join(lines).strip("\n")) != []:
                 cells.append(source)
         return "\n\n\n".join(cells) + "\n"
 
 
-def only_shows(node: ast.stmt, paper: Paper) -> bool:
+def only_shows(node: ast.stmt, spec: AssignmentSpec) -> bool:
     is_simple = isinstance(node, ast.Expr | ast.Assign)
-    return is_simple and bool(paper.showing.search(ast.unparse(node)))
+    return is_simple and bool(spec.showing.search(ast.unparse(node)))
 
 
 def written_names(source: str) -> set[str]:

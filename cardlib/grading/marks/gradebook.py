@@ -14,7 +14,7 @@ from cardlib.grading.marks.hand_marks import ADJUSTMENT, WHOLE_MARK, HandMarks
 from cardlib.grading.marks.marking import Marked
 from cardlib.grading.run.job import INTERRUPTED
 from cardlib.harness import Rubric, tidy
-from cardlib.harness.paper import FIRST_COLUMNS, NOTE_COLUMNS
+from cardlib.harness.assignment_spec import FIRST_COLUMNS, NOTE_COLUMNS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +31,7 @@ class Row:
     marks: dict[str, float]
     score: float | None = None
     still_to_mark: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
+    review_reasons: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     # Each part's title, with what was seen and the cause.
     slips: list[tuple[str, str, str]] = field(default_factory=list)
@@ -43,30 +43,37 @@ class Row:
     def of(cls, student: Student, marked: Marked, hand: HandMarks, rubric: Rubric) -> "Row":
         upload, outcome = marked.upload, marked.outcome
         row = cls(student, upload, outcome.status, outcome.marks | hand.marks, total=hand.total)
-        row.doubts, row.remarks = list(marked.doubts), list(marked.remarks)
+        row.review_reasons, row.remarks = list(marked.review_reasons), list(marked.remarks)
         if row.marks.keys() >= rubric.marks.keys():
             row.status, row.score = "graded", tidy(max(sum(row.marks.values()), 0))
         elif outcome.results:
             row.status = "checker error"
         if hand.total is not None:  # a person has settled it
             row.status, row.score = "graded", hand.total
-            row.doubts, row.remarks = [], ["The total is given by hand.", *row.doubts, *row.remarks]
+            row.review_reasons, row.remarks = (
+                [],
+                ["The total is given by hand.", *row.review_reasons, *row.remarks],
+            )
             if ADJUSTMENT in hand.marks:
-                row.doubts.append("Its adjustment is not added, since total is the whole mark.")
+                row.review_reasons.append(
+                    "Its adjustment is not added, since total is the whole mark."
+                )
         else:
             row.still_to_mark = [part for part in rubric.by_hand if part not in row.marks]
             row.is_foreign = marked.mismatch.is_foreign
         if row.status == INTERRUPTED.status:
-            row.doubts.append(outcome.reason)
+            row.review_reasons.append(outcome.reason)
         elif row.score is None and hand.marks:
-            row.doubts.append(
+            row.review_reasons.append(
                 "Its hand marks make no score: give a whole mark with the part total."
             )
         if row.still_to_mark:
             row.remarks.append(f"Still to mark by hand: {', '.join(row.still_to_mark)}.")
         if upload.is_late:
             row.remarks.append("Late.")
-        if failed := list(dict.fromkeys(accident.cell for accident in outcome.accidents)):
+        if failed := list(
+            dict.fromkeys(failed_statement.cell for failed_statement in outcome.failed_statements)
+        ):
             row.remarks.append(f"Failed to run: {', '.join(failed[:5])}.")
         if overridden := [part for part in hand.marks if part in rubric.marks]:
             row.remarks.append(f"Marked by hand: {', '.join(overridden)}.")
@@ -77,7 +84,7 @@ class Row:
 
     @property
     def note(self) -> str:
-        return " ".join(self.doubts + self.remarks)
+        return " ".join(self.review_reasons + self.remarks)
 
     @property
     def why_held_back(self) -> str:
@@ -148,7 +155,7 @@ class Gradebook:
         return [
             *(row.student.name, row.student.id, str(row.upload.file.path), row.status),
             *(row.score, self._rubric.max_score, *map(row.marks.get, self._rubric.marks)),
-            *(row.note, "yes" if row.doubts else "", *map(later.get, self._later)),
+            *(row.note, "yes" if row.review_reasons else "", *map(later.get, self._later)),
         ]
 
     def _mistakes(self) -> list[tuple[str, int, str]]:
@@ -182,7 +189,7 @@ class Gradebook:
         return "\n".join(re.sub(r"[\0-\x1f\x7f-\x9f\ud800-\udfff]", "?", line) for line in lines)
 
     def _looks(self) -> list[str]:
-        rows = [row for row in self.rows if row.doubts and row.status != INTERRUPTED.status]
+        rows = [row for row in self.rows if row.review_reasons and row.status != INTERRUPTED.status]
         looks = [f"{row.upload.file.path} ({row.status}): {row.note}" for row in rows]
         if len(looks) > 30:
             looks[30:] = [f"and {len(looks) - 30} more: see needs_a_look in grades.csv"]

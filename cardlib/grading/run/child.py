@@ -26,8 +26,8 @@ from cardlib.grading.run.job import (
     Outcome,
 )
 from cardlib.grading.run.runner import Runner, StartAgain
-from cardlib.harness import Paper
-from cardlib.harness.findings import Asking
+from cardlib.harness import AssignmentSpec
+from cardlib.harness.faults import Asking
 from cardlib.harness.judging import judge
 
 _STARTS_A_PROGRAM = ("exec", "spawn", "posix_spawn", "fork", "startfile")
@@ -53,25 +53,25 @@ def work_on(job: Job, parent: Connection) -> None:
     # This process is short-lived, so collect garbage seldom, and never among the imports.
     gc.freeze()
     gc.set_threshold(50_000)
-    paper: Paper = pickle.loads(job.paper)
+    spec: AssignmentSpec = pickle.loads(job.spec)
     _confine(job)
     shell = _InertShell.instance(
         config=Config({"HistoryManager": {"enabled": False}}), ipython_dir=job.folder
     )
-    runner = Runner(job, paper, shell.user_ns, parent.send)
+    runner = Runner(job, spec, shell.user_ns, parent.send)
     try:
         for _ in runner.hand_ins():
             parent.send(None)
-            report = judge(shell.user_ns, paper.rubric)
-            printed, doubt = paper.try_out(shell.user_ns, report)
-            doubts = [doubt] if doubt else []
+            report = judge(shell.user_ns, spec.rubric)
+            printed, review_reason = spec.try_out(shell.user_ns, report)
+            review_reasons = [review_reason] if review_reason else []
             if runner.has_paused and not report.passed:
-                doubts.append(Asking.doubt)
+                review_reasons.append(Asking.review_reason)
             outcome = Outcome(
                 "graded",
                 results=report.results,
-                accidents=runner.accidents,
-                doubts=doubts,
+                failed_statements=runner.failed_statements,
+                review_reasons=review_reasons,
                 printed=printed,
             )
             parent.send(outcome)

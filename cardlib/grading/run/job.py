@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cardlib.grading.download.submission import Submission
 from cardlib.harness import Report
-from cardlib.harness.findings import CheckerError
+from cardlib.harness.faults import CheckerError
 from cardlib.harness.report import Result
 
 # Processor time for one statement of a cell: until one has overrun, and after that.
@@ -21,14 +21,14 @@ ENDINGS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP",
 class Job(NamedTuple):
     submission: Submission
     # Pickled by value, since an instructor's own judge may be in no module.
-    paper: bytes
+    spec: bytes
     folder: str
     # Statements that ran away on an earlier try, by their numbers, each with what happened.
     skipped: dict[int, str]
     statement_seconds: float
 
 
-class Accident(NamedTuple):
+class FailedStatement(NamedTuple):
     cell: str
     code: str
     what: str
@@ -40,9 +40,9 @@ class Outcome(NamedTuple):
     status: str
     reason: str = ""
     results: Sequence[Result] = ()
-    accidents: Sequence[Accident] = ()
+    failed_statements: Sequence[FailedStatement] = ()
     # Reasons for a person to look.
-    doubts: Sequence[str] = ()
+    review_reasons: Sequence[str] = ()
     # What one run of the whole program printed.
     printed: str = ""
 

@@ -8,17 +8,17 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any
 
+from cardlib._describing import shorten
 from cardlib.grading.download.submission import SCRIPT, only_shows
-from cardlib.grading.run.job import Accident, Job
+from cardlib.grading.run.job import FailedStatement, Job
 from cardlib.grading.run.statements import Statement, read_statements
-from cardlib.harness import Fault, Guard, Paper
-from cardlib.harness.findings import Overrun
-from cardlib.harness.origin import is_blank
-from cardlib.markup.words import shorten
+from cardlib.harness import AssignmentSpec, Fault, Guard
+from cardlib.harness.faults import Overrun
+from cardlib.harness.stubs import is_blank
 
 HAND_IN = "check(globals())"
 MOST_HAND_INS = 4
-MOST_ACCIDENTS = 50
+MOST_FAILED_STATEMENTS = 50
 
 
 class StartAgain(Exception):
@@ -27,9 +27,13 @@ class StartAgain(Exception):
 
 class Runner:
     def __init__(
-        self, job: Job, paper: Paper, namespace: dict[str, Any], announce: Callable[[int], None]
+        self,
+        job: Job,
+        spec: AssignmentSpec,
+        namespace: dict[str, Any],
+        announce: Callable[[int], None],
     ) -> None:
-        self._job, self._paper, self._namespace, self._announce = job, paper, namespace, announce
+        self._job, self._spec, self._namespace, self._announce = job, spec, namespace, announce
         # Like IPython's compiler, it remembers a `from __future__` import for later statements.
         self._compile = codeop.Compile()
         self._compile.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
@@ -37,19 +41,19 @@ class Runner:
         self._failed_cells: set[str] = set()
         # What we chose not to set. Code that stops for want of one is no accident of the student's.
         self._left_unset: set[str] = set()
-        self.accidents: list[Accident] = []
+        self.failed_statements: list[FailedStatement] = []
         self.has_paused = False
 
     def hand_ins(self) -> Iterator[None]:
         """Run everything. Pause wherever the student saw a total, and at the end."""
         cells = self._job.submission.cells
         statements = [statement for cell in cells for statement in read_statements(cell)]
-        shows = [bool(each.node and only_shows(each.node, self._paper)) for each in statements]
+        shows = [bool(each.node and only_shows(each.node, self._spec)) for each in statements]
         totals = [at for at, each in enumerate(statements) if shows[at] and HAND_IN in each.text]
         edges = [0, *totals[-MOST_HAND_INS:], len(statements)]
         for start, end in pairwise(edges):
             with Guard(self._job.statement_seconds).on() as guard:
-                guard.swaps.cover(self._namespace)
+                guard.patches.cover(self._namespace)
                 for number in range(start, end):
                     if shows[number]:
                         self._left_unset |= statements[number].names
@@ -67,8 +71,10 @@ class Runner:
         if what:
             self._failed_cells.add(statement.cell)
             code = shorten(statement.text.strip(), 400)
-            self.accidents.append(Accident(statement.cell, code, what, statement.names))
-            del self.accidents[MOST_ACCIDENTS:]
+            self.failed_statements.append(
+                FailedStatement(statement.cell, code, what, statement.names)
+            )
+            del self.failed_statements[MOST_FAILED_STATEMENTS:]
 
     def _try(self, guard: Guard, statement: Statement) -> str:
         try:

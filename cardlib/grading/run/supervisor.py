@@ -23,8 +23,8 @@ from cardlib.grading.run.job import (
     Job,
     Outcome,
 )
-from cardlib.harness import Paper
-from cardlib.harness.limits import TICK, Allowance
+from cardlib.harness import AssignmentSpec
+from cardlib.harness.time_limits import TICK, Allowance
 
 # A fork of a server that has already imported IPython starts in milliseconds.
 # Windows has no fork, and macOS's system libraries do not survive one.
@@ -38,15 +38,15 @@ _FOR_CHILDREN = {"PYTHONSAFEPATH": "1", "PYTHONHASHSEED": "0"}
 class Supervisor:
     """Several threads may call run() at once. Setting `stop` ends them all."""
 
-    def __init__(self, paper: Paper) -> None:
+    def __init__(self, spec: AssignmentSpec) -> None:
         self.stop = threading.Event()
         try:
-            self._paper = cloudpickle.dumps(paper)
+            self._spec = cloudpickle.dumps(spec)
         except Exception as error:
             raise ValueError(f"the rubric cannot be sent to another process: {error}") from None
         self._context: Any = multiprocessing.get_context(START_METHOD)
         if START_METHOD == "forkserver":
-            modules = [__name__, "cardlib.grading.run.child", type(paper).__module__]
+            modules = [__name__, "cardlib.grading.run.child", type(spec).__module__]
             self._context.set_forkserver_preload([*modules, *_IMPORTED_LATE])
         # Starting one process also reaps the others, which races with another thread's join().
         self._lock = threading.Lock()
@@ -62,7 +62,7 @@ class Supervisor:
                 for name, content in modules.items():
                     with suppress(OSError):
                         Path(folder, name).write_bytes(content)
-                job = Job(submission, self._paper, folder, skipped, statement_seconds=seconds)
+                job = Job(submission, self._spec, folder, skipped, statement_seconds=seconds)
                 with self._started(job, meter) as receiver:
                     ending, statement = self._listen(receiver, job, meter, graded)
             # The signal that ends the run may have reached the process first.

@@ -1,0 +1,74 @@
+"""Step 2: the deck's descriptions, pre-conditions and post-conditions."""
+
+import inspect
+import re
+from typing import Any
+
+from cardlib.checks.card_bench import CardBench
+from cardlib.checks.deck_reader import METHODS, spellings
+from cardlib.harness import Fault, NotStarted, is_stub, part
+from cardlib.harness.source import source_of
+
+# "Requires" and "Ensures" are labels only before a colon: a description may begin with either.
+_LABEL = re.compile(
+    r"\b(pre|post|requires(?=\W*:)|ensures(?=\W*:))(?:[-_ ]?cond\w*)?(?:\(s\))?\b(?!-\w)",
+    re.IGNORECASE,
+)
+_PLACEHOLDER = re.compile(r"YOUR CODE HERE|(BEGIN|END) SOLUTION|TODO", re.IGNORECASE)
+
+
+@part("Contracts", marks=5, defines=["CardClass"])
+def contracts(bench: CardBench) -> None:
+    """Each of the deck's five methods has a docstring of its own, with a description, a `Pre:`
+    line and a `Post:` line. Each earns an equal share of the marks.
+    """
+    deck_class, names = bench.find("CardClass"), ("__init__", *METHODS)
+    notes, absent, is_started = {}, [], False
+    for name in names:
+        methods = [getattr(deck_class, key) for key in spellings(name) if hasattr(deck_class, key)]
+        texts = [read_notes(method) for method in methods if method is not object.__init__]
+        if not texts:
+            absent.append(name)
+            continue
+        if name == "__init__":  # a constructor's contract may stand under the class's name
+            texts.append(deck_class.__doc__ or "")
+        notes[name] = min(texts, key=lambda text: len(missing_from(text)))
+        is_started = is_started or not all(map(is_stub, methods)) or not missing_from(notes[name])
+    if not is_started:
+        raise NotStarted("The methods of `CardClass` and their contracts are not written yet.")
+    # One misspelled method has already cost its own part.
+    problems = [f"`CardClass` has no `{name}`." for name in absent if len(absent) > 1]
+    originals: dict[str, str] = {}
+    for name, text in notes.items():
+        if missing := missing_from(text):
+            problems.append(f"The docstring of `{name}` has no {' and no '.join(missing)}.")
+        elif (original := originals.setdefault(" ".join(text.lower().split()), name)) != name:
+            problems.append(f"The docstring of `{name}` is a copy of that of `{original}`.")
+    if problems:
+        raise Fault(" ".join(problems), share=1 - len(problems) / len(names))
+
+
+def read_notes(method: Any) -> str:
+    """A method's docstring or, if that is no whole contract, its comments as well."""
+    method = getattr(method, "fget", method)
+    notes = _PLACEHOLDER.sub("", method.__doc__ or "")
+    if missing_from(notes):
+        source = (inspect.getcomments(method) or "") + source_of(method)
+        notes += _PLACEHOLDER.sub("", "\n".join(["", *re.findall(r"#+(.*)", source)]))
+    return notes
+
+
+def missing_from(notes: str) -> list[str]:
+    opening, *rest = _LABEL.split(notes)
+    labels = {
+        label.lower()
+        for label, text in zip(rest[::2], rest[1::2], strict=True)
+        if re.search(r"\w|: *-", text)
+    }
+    unlabelled = [line for line in notes.splitlines() if not _LABEL.search(line)]
+    has = {
+        "description": re.search(r"\w", opening + "".join(unlabelled)),
+        "pre-condition": labels & {"pre", "requires"},
+        "post-condition": labels & {"post", "ensures"},
+    }
+    return [what for what, found in has.items() if not found]

@@ -1,0 +1,66 @@
+"""Step 2: shuffle_card."""
+
+import threading
+from itertools import islice
+
+from cardlib._describing import describe
+from cardlib.charts import draw_heatmap
+from cardlib.checks.assignment import stand_ins
+from cardlib.checks.assignment.shuffle_runner import Shuffler
+from cardlib.checks.assignment.shuffle_stats import Tally
+from cardlib.checks.card_bench import CardBench
+from cardlib.deck import CardClass
+from cardlib.harness import Advice, Fault, part
+from cardlib.harness.time_limits import repeat
+
+# Enough to show the commonest bias at about twice the score that flags it.
+TRIALS = 1_200
+# Half-way, that bias scores about 5. Nine fair shuffles in ten score under this, and stop there.
+CLEARLY_FAIR = 2
+# A cut keeps all but one of the pairs of neighbours, and one riffle about half of them.
+MOST_NEIGHBOURS_KEPT = 0.78
+
+
+@part(
+    "Shuffling",
+    marks=8,
+    needs=["deal_card"],
+    answers=[CardClass.shuffle_card],
+    stand_in=stand_ins.mend_shuffle,
+)
+def shuffle(bench: CardBench) -> None:
+    """`shuffle_card` puts the deck's own 52 cards in a new random order every time."""
+    shuffler = Shuffler(bench)
+    trials = repeat(shuffler.order, TRIALS, seconds=2)
+    orders, call = list(islice(trials, TRIALS // 2)), shuffler.first_call
+    if (tally := Tally(orders)).score > CLEARLY_FAIR:
+        orders += trials
+        tally = Tally(orders)
+    if all(order == sorted(order) for order in orders):
+        saw = "After `shuffle_card`, the deck's cards are in the same order as before."
+        raise Fault(saw, call=call)
+    if (distinct := len({tuple(order) for order in orders})) < 5:
+        threading.Event().wait(1.05)
+        bench.guard.last_seed = None
+        if shuffler.order() not in orders:
+            saw = "Shuffles in the same second give the same order, so this shuffle is biased."
+            raise Advice(saw)
+        outcome = "the same order" if distinct == 1 else f"one of {distinct} orders"
+        cause = ""
+        if distinct == 1 and (seed := bench.guard.last_seed) is not None:
+            cause = f"Your code sets the seed to {describe(seed)}, and a seed repeats its numbers."
+        raise Fault(f"Every new deck that we shuffled came out in {outcome}.", cause, call=call)
+    if tally.neighbours_kept > MOST_NEIGHBOURS_KEPT * len(orders[0]):
+        saw = f"A deck has 51 pairs of neighbouring cards, and {tally.neighbours_kept:.0f} "
+        saw += "are still side by side after your shuffle. A fair shuffle leaves about 2."
+        raise Fault(saw, call=call)
+    for slot, card in enumerate(orders[0]):
+        if tally.counts[card][slot] == tally.trials:
+            what = "never moved" if card == slot else "was always the same one"
+            saw = f"We shuffled {tally.trials:,} new decks, and the card in slot {slot} {what}."
+            raise Fault(saw, call=call)
+    if tally.biased:
+        cause = (
+            "This part still passes. Lesson 06 shows where bias comes from, and how to remove it."
+        )
+        raise Advice(tally.verdict("Your shuffle"), cause, picture=draw_heatmap(tally.counts).html)

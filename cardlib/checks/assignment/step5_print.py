@@ -1,0 +1,99 @@
+"""Step 5: print_cards. The judge counts words and numbers, so any layout will do."""
+
+import re
+import unicodedata
+from collections import Counter
+from functools import lru_cache
+
+from cardlib._card_reader import face_of, points_of
+from cardlib.checks.assignment import stand_ins
+from cardlib.checks.card_bench import CardBench
+from cardlib.checks.hand_reader import difference, faces_if_cards
+from cardlib.deck import FACE_NAMES, CardSuitType, CardType, suit_name
+from cardlib.harness import part
+from cardlib.views import hand_frame
+
+Token = CardSuitType | int | str
+
+_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_MEANINGS: dict[str, Token] = {"t": 10, "deuce": 2}
+_MEANINGS |= {word: number for number, word in enumerate(_NUMBERS, start=1)}
+_MEANINGS |= {name.lower()[:size]: name for name in FACE_NAMES.values() for size in (1, None)}
+_MEANINGS |= {
+    f"{suit.name.lower()}s"[:size]: suit for suit in CardSuitType for size in (1, 3, 4, -1, None)
+}
+# What the printed text itself establishes.
+_TELLTALES = {
+    r"<(bound|built-in) method": "A method was printed, and not its result: it was not called.",
+    # Not "{CardType(", which is how a set or a dictionary of cards prints.
+    r"\{(?![A-Z]\w*\()[a-zA-Z_]\w*[.(\[}]": (
+        "Braces were printed as they are. Only an f-string fills them in."
+    ),
+}
+
+
+@part("Printing a hand", marks=6, needs=["sort"], **stand_ins.routine("print_cards", hand_frame))
+def print_cards(bench: CardBench) -> None:
+    """`print_cards(hand)` prints each card's suit, value and points, with names for the suits and
+    for Jack, Queen, King and Ace.
+    """
+    function = bench.find("print_cards")
+    bench.guard.output.listen()
+    for hand in [hand for table in bench.tables(5) for hand in table]:
+        points = {face_of(card): points_of(card) for card in hand}
+        bench.call("print_cards", function, hand)
+        if not (text := bench.guard.printed).strip():
+            raise bench.fault("`print_cards` printed nothing.")
+        if difference(faces_if_cards(hand), list(points)):
+            raise bench.fault("`print_cards` changed the cards that it was given.")
+        _expect_every_card(bench, text, points)
+
+
+def _expect_every_card(bench: CardBench, text: str, points: dict[CardType, int]) -> None:
+    told = next((cause for sign, cause in _TELLTALES.items() if re.search(sign, text)), "")
+    found = Counter(tokens(text))
+    for card in points:
+        if not found[card.suit]:
+            raise bench.fault(_never_printed(card, suit_name(card.suit)), told)
+    numbers: Counter[Token] = Counter(card.value for card in points)
+    has_numbers = not numbers - found and not any(found[name] for name in FACE_NAMES.values())
+    as_numbers = "The face cards are printed as numbers." if has_numbers else ""
+    for card in points:
+        found[value := value_token(card)] -= 1
+        if found[value] < 0:
+            saw = _never_printed(card, value)
+            if value in tokens(text):
+                saw = f"“{value}” is not printed for all {numbers[card.value]} cards of that value."
+            raise bench.fault(saw, told or as_numbers)
+    for card, score in points.items():
+        found[abs(score)] -= 1
+        has_sign = score >= 0 or re.search(rf"([-−–(]|minus)\s*{-score}", text)
+        if score and (found[abs(score)] < 0 or not has_sign):
+            saw = f"The {card} scores {score}, but we found no “{score}” printed for it."
+            fault = bench.fault(saw, told)
+            if not bench.sound("points"):
+                fault.review_reason = "It may work out the points again, with the same slip."
+            raise fault
+
+
+def _never_printed(card: CardType, word: object) -> str:
+    return f"The hand has the {card}, but “{word}” is never printed as a separate word."
+
+
+def tokens(text: str) -> list[Token]:
+    """The numbers, suits and face names in a text, however spelled; other words as they are."""
+    return [token for line in text.splitlines() for token in _line_tokens(line)]
+
+
+@lru_cache(maxsize=1024)
+def _line_tokens(line: str) -> list[Token]:
+    line = re.sub(r" at 0x\w+>", ">", line)  # an object's address could pass for any number
+    line = re.sub(r"\x1b\[[\d;]*m", "", line)  # colours
+    line = re.sub(r"[^\0-\x7f]", lambda sign: f" {unicodedata.name(sign[0], '')} ", line).lower()
+    line = re.sub(r"\b([jqkat](?=[dchs]\b)|[dchs](?=[jqkat]\b))", r"\1 ", line)  # QS, SQ
+    words = re.findall(r"\d{1,9}|[a-z]+", line)
+    return [int(word) if word.isdigit() else _MEANINGS.get(word, word) for word in words]
+
+
+def value_token(card: CardType) -> Token:
+    return FACE_NAMES.get(card.value, card.value)

@@ -1,0 +1,113 @@
+"""Step 9: taking a trick."""
+
+import random
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from cardlib._card_reader import face_of, points_of
+from cardlib._describing import describe
+from cardlib.checks.card_bench import CardBench
+from cardlib.checks.hand_reader import faces_of
+from cardlib.deck import CardSuitType
+from cardlib.hands import PLAYERS
+from cardlib.harness import Fault, established, part, same
+
+WINNER_ONLY = 10 / 14
+
+
+@part("Taking a trick", marks=14, needs=["points"], defines=["take_trick"])
+def trick(bench: CardBench) -> None:
+    """`take_trick(cards, leader)` returns the player who played {winner}, and the points of all
+    four cards.
+    """
+    trump = bench.rules.trump
+    right = winner(trump)
+    cases = bench.observe("take_trick", _tricks(bench))
+
+    def fault(at: int, saw: str, cause: str, share: float = 0) -> Fault:
+        cards, leader = cases[at].arguments
+        expected = right(cards, leader), _points(cards)
+        return Fault(saw, cause, call=cases[at].call, expected=expected, share=share)
+
+    for at, case in enumerate(cases):
+        if not isinstance(case.outcome, tuple | list) or len(case.outcome) != 2:
+            saw = f"`take_trick` returned {describe(case.outcome)}, not a player and the points."
+            raise fault(at, saw, established(cases, {}))
+    players, points = ([case._replace(outcome=case.outcome[n]) for case in cases] for n in (0, 1))
+    for at, ((cards, leader), said, _) in enumerate(players):
+        if not same(said, right(cards, leader)):
+            saw = f"Player {right(cards, leader)} takes this trick, but you said {describe(said)}."
+            raise fault(at, saw, established(players, _wrong_winners(trump)))
+    wrong_points = {
+        "You add up only the cards of the suit led.": (
+            lambda cards, _: _points(
+                [c for c in cards if face_of(c).suit is face_of(cards[0]).suit]
+            )
+        ),
+        "You add up the cards' values, and not their points.": (
+            lambda cards, _: sum(card.value for card in faces_of(cards))
+        ),
+    }
+    for at, ((cards, _), said, _) in enumerate(points):
+        if not same(said, _points(cards)):
+            saw = f"This trick is worth {_points(cards)}, but you said {describe(said)}."
+            cause = established(points, wrong_points)
+            raise fault(at, f"Your winners are all right. {saw}", cause, WINNER_ONLY)
+
+
+def winner(
+    trump: CardSuitType | None,
+    pick: Callable[..., Any] = max,
+    follows_suit: bool = True,
+    seat: Callable[[int, int], int] = lambda leader, turn: (leader - 1 + turn) % PLAYERS + 1,
+    counts_every_card: bool = True,
+) -> Callable[[list[Any], int], int]:
+    """A rule for who takes a trick. Each argument after the first makes a wrong one."""
+
+    def rule(cards: list[Any], leader: int) -> int:
+        played = faces_of(cards)
+        suit = trump if any(card.suit is trump for card in played) else played[0].suit
+        rivals = [card for card in played if card.suit is suit or not follows_suit]
+        best = pick(rivals, key=lambda card: card.value)
+        return seat(leader, (played if counts_every_card else rivals).index(best))
+
+    return rule
+
+
+def _wrong_winners(trump: CardSuitType | None) -> dict[str, Callable[..., int]]:
+    return {
+        "The lowest card of the suit wins your tricks.": winner(trump, pick=min),
+        "A card of any suit can win your tricks.": winner(trump, follows_suit=False),
+        "Your tricks have no trumps.": winner(None),
+        "You count the players from Player 1, and not from the leader.": (
+            winner(trump, seat=lambda _, turn: turn + 1)
+        ),
+        "You count on past Player 4, where Player 1 should come next.": (
+            winner(trump, seat=lambda leader, turn: leader + turn)
+        ),
+        "Where Player 4 takes the trick, you return 0.": (
+            winner(trump, seat=lambda leader, turn: (leader + turn) % 4)
+        ),
+        "You find the winning card, but count its turn among the cards of its suit alone.": (
+            winner(trump, counts_every_card=False)
+        ),
+        "The leader takes all your tricks.": lambda _, leader: leader,
+        "The first of your two numbers is the points, and it should be the player.": (
+            lambda cards, _: _points(cards)
+        ),
+    }
+
+
+def _points(cards: list[Any]) -> int:
+    return sum(map(points_of, cards))
+
+
+def _tricks(bench: CardBench) -> Iterator[tuple[list[Any], int]]:
+    """Tricks in which about half the cards follow suit."""
+    chance, deck = random.Random(0), bench.cards()
+    by_suit = {suit: [c for c in deck if face_of(c).suit is suit] for suit in CardSuitType}
+    for leader in range(1, PLAYERS + 1):
+        for suit in [*CardSuitType] * 12:
+            led, *following = chance.sample(by_suit[suit], 4)
+            others = [card for other in by_suit if other is not suit for card in by_suit[other]]
+            yield [led, *chance.sample(following + chance.sample(others, 3), 3)], leader

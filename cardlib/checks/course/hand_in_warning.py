@@ -1,0 +1,46 @@
+"""Say on the screen where grading the saved file may give a lower mark than this kernel does."""
+
+import re
+import sys
+from types import FunctionType
+from typing import Any
+
+from cardlib.checks.course.course_file import missing_parts
+from cardlib.harness.ownership import is_learner_module
+from cardlib.harness.source import cells_run
+
+_SIGNS = {
+    r"\b(input|getpass)\(": "Your code asks for typing, and grading can only press Enter.",
+    r"\b(open|read_\w+|loadtxt)\(": (
+        "Your code seems to open a file, and grading does not have your files."
+    ),
+    r"\.(system|getoutput)\(.*install|'(pip|conda)', ": "Grading does not install packages.",
+}
+
+
+def warning(namespace: dict[str, Any]) -> str:
+    """Empty if nothing that IPython has run suggests a difference."""
+    if not (history := cells_run(namespace)):
+        return ""
+    source = re.sub(r"(?m)^\s*#.*|.*cardlib_notebooks.*", "", "\n".join(history))
+    reasons = [reason for sign, reason in _SIGNS.items() if re.search(sign, source)]
+    if missing := missing_parts(source):
+        reasons.append(missing)
+    if "'run', " in source or any(_is_imported(thing, namespace) for thing in namespace.values()):
+        reasons.append("Your code uses a `.py` file of your own, so hand that in too.")
+    if len(set(cells := list(filter(None, history)))) < len(cells):
+        reasons.append(
+            "Some cells have run more than once, so this total may rely on code that has since "
+            "been changed. Choose Kernel > Restart Kernel and Run All Cells."
+        )
+    if not reasons:
+        return ""
+    return (
+        f"Grading may give a lower mark than this. {' '.join(reasons)} To see the mark that "
+        "grading gives, save, and run `!cardlib check` with the name of this file."
+    )
+
+
+def _is_imported(thing: object, namespace: dict[str, Any]) -> bool:
+    home = sys.modules.get(thing.__module__) if isinstance(thing, type | FunctionType) else thing
+    return is_learner_module(home) and vars(home) is not namespace

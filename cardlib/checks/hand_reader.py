@@ -1,0 +1,77 @@
+"""Read lists of cards, whoever wrote their class."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from cardlib._card_reader import face_of
+from cardlib._describing import BadValue
+from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
+from cardlib.hands import PLAYERS
+from cardlib.harness import Call, Fault
+
+# By id, which is much quicker to hash than a card is.
+FRESH_SLOTS = {id(card): slot for slot, card in enumerate(FRESH_ORDER)}
+
+
+def faces_of(cards: Iterable[object]) -> list[CardType]:
+    return list(map(face_of, cards))
+
+
+def checked_faces(
+    things: Iterable[object], source: str, call: Call | None = None
+) -> list[CardType]:
+    """`source` begins the sentence that describes one that is not a card."""
+    try:
+        return faces_of(things)
+    except BadValue as what:
+        raise Fault(f"{source} {what}.", call=call) from None
+
+
+def faces_if_cards(things: Iterable[object]) -> list[CardType]:
+    """Empty if any of them is not a card."""
+    try:
+        return faces_of(things)
+    except BadValue:
+        return []
+
+
+def difference(found: Iterable[CardType], wanted: Iterable[CardType] = FRESH_ORDER) -> str:
+    """Say which cards are missing or extra; an empty text if none is."""
+    have, want = Counter(found), Counter(wanted)
+    remarks = []
+    for label, cards in (("Missing", list(want - have)), ("Extra", list(have - want))):
+        if cards:
+            more = f" and {len(cards) - 4} more" if len(cards) > 4 else ""
+            remarks.append(f"{label}: {', '.join(map(str, cards[:4]))}{more}.")
+    return " ".join(remarks)
+
+
+def is_whole(cards: list[CardType]) -> bool:
+    return len(cards) == DECK_SIZE and set(map(id, cards)) == FRESH_SLOTS.keys()
+
+
+def in_turn(cards: list[Any]) -> list[list[Any]]:
+    """The four hands that come of dealing these cards, one at a time."""
+    return [cards[seat::PLAYERS] for seat in range(PLAYERS)]
+
+
+def in_blocks(cards: list[Any]) -> list[list[Any]]:
+    return [cards[start : start + 13] for start in range(0, DECK_SIZE, 13)]
+
+
+def holder(hands: Any, wanted: list[CardType]) -> int:
+    """The number of the first player who has one of these cards."""
+    has_one = [any(card in wanted for card in faces_of(hand)) for hand in as_hands(hands) or hands]
+    return has_one.index(True) + 1
+
+
+def as_hands(table: Any) -> list[Any] | None:
+    """The four hands, whether they come in a list, a tuple or a dictionary."""
+    hands = list(table.values()) if isinstance(table, dict) else table
+    is_a_table = _is_list(hands) and len(hands) == PLAYERS and all(map(_is_list, hands))
+    return list(hands) if is_a_table else None
+
+
+def _is_list(thing: object) -> bool:
+    return isinstance(thing, Collection) and not hasattr(thing, "suit")

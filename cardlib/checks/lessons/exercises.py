@@ -1,0 +1,274 @@
+"""The lessons' exercises that are no part of the assignment."""
+
+import ast
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise, permutations
+from typing import Any
+
+from cardlib._card_reader import face_of, fields_of
+from cardlib._describing import describe
+from cardlib.checks.assignment.faulty_decks import DROPS, SAME_SIZE, our_deck
+from cardlib.checks.assignment.step1_cards import judge_suits
+from cardlib.checks.assignment.step2_contracts import missing_from, read_notes
+from cardlib.checks.assignment.step8_test_deck import judge_a_test
+from cardlib.checks.card_bench import CardBench
+from cardlib.checks.deck_reader import METHODS, written_name
+from cardlib.checks.hand_reader import checked_faces, difference, in_blocks
+from cardlib.deck import FRESH_ORDER, VALUES, CardSuitType, CardType
+from cardlib.hands import seeded_hands
+from cardlib.harness import Blocked, Crash, Fault, NotStarted, WrongRules, by_name, part
+from cardlib.harness.source import has_node
+from cardlib.views import deal_frame
+
+FIVE = list(FRESH_ORDER[:5])
+
+
+@part("CardSuitType", defines=["CardSuitType"])
+def suits(bench: CardBench) -> None:
+    """The members are DIAMOND, CLUB, HEART and SPADE, numbered 1 to 4 in that order."""
+    judge_suits(bench, own := bench.find("CardSuitType"))
+    found = {name: member.value for name, member in own.__members__.items()}
+    wanted = {suit.name: suit.value for suit in CardSuitType}
+    if list(found.items()) != list(wanted.items()):
+        raise Fault(f"The members of `CardSuitType` are `{found}`.", expected=wanted)
+
+
+@part(needs=["suits"])
+def points_for(bench: CardBench) -> None:
+    """`points_for(suit, value)` returns the points that the table above gives that card."""
+    bench.find("points_for")
+    if not bench.sound("suits"):
+        raise Blocked("This waits until your `CardSuitType` passes its check.")
+    bench.compare(
+        "points_for",
+        [(suit, value) for suit in bench.lookup("CardSuitType") for value in VALUES],
+        lambda suit, value: CardType(CardSuitType[suit.name], value).points,
+        {"No card scores anything.": lambda *_: 0},
+    )
+
+
+@part()
+def card_table(bench: CardBench) -> None:
+    """`card_table(hand)` returns a DataFrame with the columns `suit` (the suit's name), `value`
+    and `points`, and a row for each card.
+    """
+
+    def columns(frame: Any, _: object) -> object:
+        _expect_a_frame(bench, frame)
+        return frame.to_dict("list")
+
+    def right(hand: list[CardType]) -> dict[str, list[object]]:
+        return {
+            "suit": [card.suit.name for card in hand],
+            "value": [card.value for card in hand],
+            "points": [card.points for card in hand],
+        }
+
+    hands = [[seeded_hands(7)[1][2:5]], [FIVE[:2]], [list(FRESH_ORDER)]]
+    bench.compare("card_table", hands, right, read=columns)
+
+
+@part()
+def make_cards(bench: CardBench) -> None:
+    """`make_cards()` returns a new list of 52 cards: suit by suit, and from 2 up to 14 in each."""
+    [first, second] = bench.observe("make_cards", [[], []])
+    for _, cards, call in (first, second):
+        if not isinstance(cards, list):
+            raise Fault(f"`make_cards` returned {describe(cards)}, not a list.", call=call)
+        found = checked_faces(cards, "The list holds", call)
+        if found != list(FRESH_ORDER):
+            detail = difference(found) or "They are in the wrong order."
+            raise Fault(f"The list holds {len(found)} cards. {detail}", call=call)
+    if first.outcome is second.outcome:
+        raise Fault("We called `make_cards` twice, and got the very same list both times.")
+
+
+@part("The contract of deal_card")
+def contract(bench: CardBench) -> None:
+    """`deal_card` has a docstring with a description, a `Pre:` line and a `Post:` line. On an
+    empty deck it raises `IndexError`, and the count stays at 0.
+    """
+    deck_class = bench.find("CardClass")
+    notes = read_notes(getattr(deck_class, written_name(deck_class, "deal_card")))
+    if not notes.strip():
+        raise NotStarted("`deal_card` has no docstring straight under its `def` line.")
+    if missing := missing_from(notes):
+        raise Fault(f"The docstring of `deal_card` has no {' and no '.join(missing)}.")
+
+    deck = bench.new_deck()
+    bench.deal_all(deck)
+    try:
+        bench.use(deck, "deal_card")
+    except Crash as crash:
+        if not isinstance(crash.__cause__, IndexError):
+            raise
+    else:
+        raise bench.fault("We dealt a 53rd card, and `deal_card` did not raise `IndexError`.")
+
+    refusal = bench.guard.latest
+    size = bench.use(deck, "get_size")
+    if size != 0:
+        raise Fault(f"After the `IndexError`, `get_size` gave {describe(size)}.", call=refusal)
+
+
+@part()
+def test_dealing(bench: CardBench) -> None:
+    """`test_dealing(deck_class)` finishes quietly on a right deck, and fails an `assert` on a
+    deck whose `deal_card` breaks its post-condition.
+    """
+    if not has_node(bench.find("test_dealing"), lambda node: isinstance(node, ast.Assert)):
+        raise NotStarted("`test_dealing` has no `assert` yet.")
+    cards = own_cards(bench)
+    faulty = {flaw: our_deck(cards, flaw) for flaw in (SAME_SIZE, DROPS)}
+    faulty["returns the bottom card"] = our_deck(cards, top=0)
+    faulty["returns the card under the top one"] = our_deck(cards, top=-2)
+    judge_a_test(bench, "test_dealing", [our_deck(cards)], faulty)
+
+
+@part()
+def swap(bench: CardBench) -> None:
+    """After `swap(cards, i, j)`, the cards in slots `i` and `j` have changed places."""
+
+    def swapped(cards: list[CardType], i: int, j: int, fills: str = "ij") -> list[CardType]:
+        sources = {i: j if "i" in fills else i, j: i if "j" in fills else j}
+        return [cards[sources.get(slot, slot)] for slot in range(len(cards))]
+
+    wrong: WrongRules = {
+        "The list that it is given never changes.": lambda cards, *_: cards,
+        "Slot `j` never gets the card from slot `i`.": partial(swapped, fills="i"),
+        "Slot `i` never gets the card from slot `j`.": partial(swapped, fills="j"),
+    }
+    inputs = [(FIVE[:3], 0, 2), (FIVE, 3, 1), (FIVE, 2, 2)]
+    bench.compare("swap", inputs, swapped, wrong, read=lambda _, cards, *__: cards)
+
+
+@part("Private data")
+def private(bench: CardBench) -> None:
+    """The name of each of the deck's attributes begins with an underscore, in every method."""
+    deck = bench.new_deck()
+    if not any(name.startswith("_") for name in fields_of(deck)):
+        raise NotStarted("The attributes of `CardClass` are not private yet.")
+    for method in METHODS:
+        bench.use(deck, method)
+    if public := [name for name in fields_of(deck) if not name.startswith("_")]:
+        raise Fault(f"Its methods use an attribute called `{public[0]}`, which is not private.")
+
+
+@part()
+def heart_points(bench: CardBench) -> None:
+    """`heart_points(frame)` returns a table with the total of each player's Hearts."""
+
+    def read(result: Any, _: object) -> object:
+        """A Series, a DataFrame or a dictionary will do."""
+        if "player" in getattr(result, "columns", ()):
+            result = result.set_index("player")
+        columns = list(getattr(result, "columns", ()))
+        if "points" in columns or len(columns) == 1:
+            result = result["points" if "points" in columns else columns[0]]
+        is_one_total_each = getattr(result, "ndim", 0) == 1 and hasattr(result, "to_dict")
+        return result.to_dict() if is_one_total_each and result.index.is_unique else result
+
+    bench.compare(
+        "heart_points",
+        [[deal_frame(seeded_hands(seed))] for seed in (7, 1, 42)],
+        lambda deal: _totals(deal[deal["suit"] == "Heart"]),
+        {"It adds up every suit.": _totals, "It keeps no rows at all.": lambda _: {}},
+        read,
+    )
+
+
+@part()
+def points_table(bench: CardBench) -> None:
+    """`points_table(seed)` returns a DataFrame with a row for each `player`, and their total in
+    the column `points`.
+    """
+
+    def read(frame: Any, _: object) -> object:
+        _expect_a_frame(bench, frame)
+        names = [*frame.index.names, *frame.columns]
+        if names.count("player") != 1 or "points" not in frame.columns:
+            raise bench.fault("The table needs a label `player` and a column `points`.")
+        if len(frame) != 4:
+            raise bench.fault(f"The table has {len(frame)} rows, and there are four players.")
+        return _totals(frame)
+
+    def right(seed: int) -> object:
+        return _totals(deal_frame(seeded_hands(seed)))
+
+    wrong: WrongRules = {"It gives the table of seed 7, whatever its seed is.": lambda _: right(7)}
+    bench.compare("points_table", [[7], [42], [0]], right, wrong, read)
+
+
+@part("The slider")
+def slider(bench: CardBench) -> None:
+    """`interact` puts `points_table` under a slider for the seeds from 0 to 100."""
+    widget = getattr(bench.find("points_table"), "widget", None)  # interact leaves this there
+    if widget is None:
+        raise NotStarted("`interact` has not been given `points_table` since you last defined it.")
+    control = widget.children[0]
+    if (getattr(control, "min", None), getattr(control, "max", None)) != (0, 100):
+        raise Fault("The slider does not run from 0 to 100.")
+
+
+def _expect_a_frame(bench: CardBench, thing: object) -> None:
+    if type(thing).__name__ != "DataFrame":
+        name = bench.guard.latest.name
+        raise bench.fault(f"`{name}` returned {describe(thing)}, not a DataFrame.")
+
+
+def _totals(rows: Any) -> Any:
+    return rows.groupby("player")["points"].sum().to_dict()
+
+
+@part()
+def neighbours_together(bench: CardBench) -> None:
+    """It returns the number of side-by-side pairs that differ by exactly 1."""
+
+    def count(order: list[int], gaps: Sequence[int] = (1, -1)) -> int:
+        return sum(right - left in gaps for left, right in pairwise(order))
+
+    wrong = {
+        "It counts rising pairs only.": partial(count, gaps=[1]),
+        "It counts falling pairs only.": partial(count, gaps=[-1]),
+    }
+    orders = [[list(order)] for size in (4, 5) for order in permutations(range(size))]
+    bench.compare("neighbours_together", orders, count, wrong)
+
+
+@part()
+def pattern(bench: CardBench) -> None:
+    """`pattern(hand)` returns a list of four numbers: the sizes of its suits, largest first."""
+
+    def sizes(hand: list[Any]) -> list[int]:
+        found = Counter(face_of(card).suit for card in hand)
+        return [found[suit] for suit in CardSuitType]
+
+    def right(hand: list[Any]) -> list[int]:
+        return sorted(sizes(hand), reverse=True)
+
+    wrong: WrongRules = {
+        "It leaves the four counts unsorted.": sizes,
+        "It puts the smallest first.": lambda hand: sorted(sizes(hand)),
+        "It leaves out a suit with no cards.": lambda hand: [n for n in right(hand) if n],
+    }
+    bench.find("pattern")
+    own = {face_of(card): card for card in own_cards(bench)}
+    hands = [*seeded_hands(7), *in_blocks(list(FRESH_ORDER)), FRESH_ORDER[5:18]]
+    bench.compare("pattern", [[[own[card] for card in hand]] for hand in hands], right, wrong)
+
+
+def own_cards(bench: CardBench) -> list[Any]:
+    """The notebook's own kind of card, which never equals the library's. Some have none."""
+    own_suits = bench.lookup("CardSuitType") or CardSuitType
+    own_class = bench.lookup("CardType") or CardType
+    cards: list[Any] = bench.call(
+        "CardType", lambda: [own_class(suit, value) for suit in own_suits for value in VALUES]
+    )
+    if missing := difference(checked_faces(cards, "`CardType` made")):
+        raise Blocked(f"This waits until your suits and cards make a whole deck. {missing}")
+    return cards
+
+
+EXERCISES = by_name(globals())

@@ -1,0 +1,145 @@
+"""What a lesson asks of a part beyond the assignment, so that seed 7 gives lesson 00's table."""
+
+import inspect
+
+from cardlib._card_reader import fields_of
+from cardlib._describing import describe
+from cardlib.checks.assignment.faulty_decks import our_deck
+from cardlib.checks.assignment.step7_main import players_named
+from cardlib.checks.card_bench import CardBench
+from cardlib.checks.deck_reader import stored, takes_seed
+from cardlib.checks.hand_reader import faces_if_cards, faces_of, in_turn
+from cardlib.deck import DECK_SIZE, FRESH_ORDER, QUEEN, CardClass
+from cardlib.harness import Crash, Fault, by_name, part, same
+
+
+@part()
+def points_in_the_lesson(bench: CardBench) -> None:
+    """`CardType(suit, value)` has the fields `suit` and `value`, and a property `points`, which
+    gives what the table of points says.
+    """
+    [spade] = [suit for suit in bench.lookup("CardSuitType") if "SPADE" in suit.name.upper()]
+    card = bench.call("CardType", bench.find("CardType"), spade, QUEEN)
+    for name, wanted in (("suit", spade), ("value", QUEEN), ("points", 100)):
+        if not hasattr(card, name):
+            raise Fault(f"We made the Queen of Spades, and it has no `{name}`.")
+        if inspect.ismethod(found := getattr(card, name)):
+            raise Fault(f"`{name}` is an ordinary method.", "Put `@property` above it.")
+        if not same(found, wanted):
+            raise Fault(f"We made the Queen of Spades, and its `{name}` is {describe(found)}.")
+    if bench.call("CardType", bench.find("CardType"), spade, QUEEN) != card:
+        raise Fault("We made the Queen of Spades twice, and the two cards are not equal.")
+
+
+@part()
+def deck_in_the_lesson(bench: CardBench) -> None:
+    """A new deck keeps the cards from `make_cards()` in `cards`, and their number in `count`."""
+    fields = {name.lstrip("_"): value for name, value in fields_of(bench.new_deck()).items()}
+    for name in ("cards", "count"):
+        if name not in fields:
+            raise bench.fault(f"A new deck has no attribute called `{name}`.")
+    if not same(fields["count"], DECK_SIZE):
+        raise bench.fault(f"The `count` of a new deck is {describe(fields['count'])}, not 52.")
+    if not isinstance(fields["cards"], list) or faces_if_cards(fields["cards"]) != [*FRESH_ORDER]:
+        raise bench.fault("The `cards` of a new deck are not in order.", expected=[*FRESH_ORDER])
+
+
+@part()
+def deal_card_in_the_lesson(bench: CardBench) -> None:
+    """`deal_card` lowers the count and returns the card in that slot, and the list never changes.
+    `get_size` returns the count. `is_empty` returns `True` if it is 0, and `False` otherwise.
+    """
+    before = stored(deck := bench.new_deck())
+    if (answer := bench.use(deck, "is_empty")) is not False:
+        raise bench.fault(f"On a new deck, `is_empty` returned {describe(answer)}, not `False`.")
+    for wanted in reversed(before):
+        if bench.use(deck, "deal_card") is not wanted:
+            raise bench.fault("`deal_card` did not return the top card.", expected=wanted)
+        if stored(deck) != before:
+            raise bench.fault("`deal_card` changed the deck's list.")
+
+
+@part()
+def shuffle_in_the_lesson(bench: CardBench) -> None:
+    """`shuffle_card(seed)` starts from a full deck in its first order, and follows the lesson's
+    plan with `random.Random(seed)`. A seed then gives the same cards on every computer.
+    """
+    deck, ours = bench.new_deck(), CardClass()
+    if not takes_seed(deck):
+        raise Fault("`shuffle_card` has no parameter called `seed`.")
+    for turn, seed in enumerate((7, 42, 0)):
+        ours.shuffle_card(seed)
+        bench.use(deck, "shuffle_card", seed=seed)
+        call, opening = bench.guard.latest, f"We shuffled a new deck with seed {seed}"
+        call.name = f"shuffle_card(seed={seed})"
+        if turn:
+            opening = f"We dealt a whole deck, and shuffled it again with seed {seed}"
+        if not same(size := bench.use(deck, "get_size"), DECK_SIZE):
+            raise Fault(f"{opening}, and `get_size` then gave {describe(size)}.", call=call)
+        dealt, wanted = faces_of(bench.deal_all(deck)), stored(ours)[::-1]
+        if dealt != wanted:
+            saw = f"{opening}. Its cards are mixed, but not in the order that the plan gives."
+            picture = bench.show({"your deck": dealt[::-1], "expected": wanted[::-1]}).html
+            raise Fault(saw, call=call, picture=picture)
+
+
+def _refuse_to_shuffle(*_: object, **__: object) -> None:
+    raise Fault("`deal_hands` called `shuffle_card`, but it must deal the deck as it is.")
+
+
+@part()
+def deal_hands_in_the_lesson(bench: CardBench) -> None:
+    """`deal_hands(deck)` uses only the deck's methods. It deals one card at a time to Players 1,
+    2, 3, 4, 1, 2 and so on, and returns a list of four lists.
+    """
+    deck = our_deck(list(FRESH_ORDER))()
+    deck.shuffle_card = _refuse_to_shuffle
+    try:
+        hands = bench.call("deal_hands", bench.find("deal_hands"), deck)
+    except Crash as crash:
+        crash.saw = f"We gave it a deck that has only the four methods, and {crash.saw}"
+        raise
+    if not isinstance(hands, list):
+        raise bench.fault(f"`deal_hands` returned {describe(hands)}, not a list.")
+    wanted = in_turn(list(reversed(FRESH_ORDER)))
+    if hands != wanted:
+        saw = "`deal_hands` did not return four lists with the cards in the order they were dealt."
+        raise bench.fault(saw, expected=wanted)
+
+
+@part()
+def sort_in_the_lesson(bench: CardBench) -> None:
+    """`sort_cards(hand)` returns a new list: Diamonds, Clubs, Hearts and then Spades, with each
+    suit from high to low.
+    """
+    for hand in next(bench.tables(2)):
+        returned = bench.call("sort_cards", bench.find("sort_cards"), given := hand.copy())
+        if bench.guard.latest.changed or returned is given:
+            raise bench.fault("`sort_cards` changed the list that it was given.")
+        if returned != (wanted := bench.rules.sort(hand)):
+            saw = "Each suit is together, but this is not the list that the exercise asks for."
+            raise bench.fault(saw, expected=wanted)
+
+
+@part()
+def main_in_the_lesson(bench: CardBench) -> None:
+    """`main(seed)` shuffles a new deck with its seed, and deals it. It prints each hand sorted,
+    under a heading such as “Player 1”, and says which player has the 2 of Clubs.
+    """
+    if not takes_seed(deck := bench.new_deck()):
+        raise Fault("The deck's `shuffle_card` has no parameter called `seed`.")
+    dealt = list[object]()
+    bench.spy(type(deck), "deal_card", lambda _, card: dealt.append(card))
+    bench.guard.output.listen()
+    for seed in (7, 42):
+        bench.use(deck, "shuffle_card", seed=seed)
+        wanted = faces_of(bench.deal_all(deck))
+        dealt.clear()
+        bench.call("main", bench.find("main"), seed)
+        if faces_if_cards(dealt[:DECK_SIZE]) != wanted:
+            raise bench.fault(f"`main({seed})` did not deal the cards that seed {seed} names.")
+    if not {1, 2, 3, 4} <= set(players_named(bench.guard.printed)):
+        raise bench.fault("`main` does not put a heading such as “Player 1” over each hand.")
+
+
+STRICTER_PARTS = by_name(globals())

@@ -1,0 +1,67 @@
+"""A deal from a student's own deck and routines, for the dealer to show."""
+
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from cardlib._card_reader import face_of, points_of
+from cardlib._describing import describe
+from cardlib._markup import Picture
+from cardlib.checks.assignment.stand_ins import ROUTINES
+from cardlib.checks.assignment.step3_deal import four_hands
+from cardlib.checks.assignment.step4_sort import sorted_hand
+from cardlib.checks.card_bench import CardBench
+from cardlib.checks.deck_reader import takes_seed
+from cardlib.checks.hand_reader import difference, faces_of
+from cardlib.checks.rules import COURSE_VARIABLE, Rules
+from cardlib.drawing import table_picture
+from cardlib.harness import Fault, Guard, is_stub, same
+from cardlib.harness.ownership import own_methods
+
+_NAMES = ("deal_hands", "sort_cards", "first_player")
+
+
+def student_deal(
+    deck_class: type, seed: int, is_sorted: bool
+) -> tuple[list[Any], list[str], Picture]:
+    """The hands, any remarks on them, and the table. Raises Fault if there is nothing to show."""
+    # The notebook that the class was written in has the routines and the house rules.
+    home: dict[str, Any] = next((method.__globals__ for method in own_methods(deck_class)), {})
+    rules = Rules.read(home.get(COURSE_VARIABLE, {}).get("rules", {}))
+    with Guard(seed=seed).on() as guard:
+        guard.protect(deck_class)
+        bench = CardBench(dict(home), guard, {}, rules=rules)
+        bench.substitute("CardClass", deck_class)
+        own = {}
+        for name in _NAMES:
+            with suppress(Fault):
+                own[name] = bench.find(name)
+        routines = {name: partial(ROUTINES[name], rules=rules) for name in _NAMES} | own
+        hands, centre = _deal(bench, routines, seed, is_sorted)
+        guard.call("points", lambda: [points_of(card) for hand in hands for card in hand])
+    remarks = [f"This uses your `{'`, `'.join(own)}`."] if own else []
+    if stubs := [f"`{name}`" for name in _NAMES if is_stub(home.get(name))]:
+        remarks.append(f"Until you write {', '.join(stubs)}, the table does that work for you.")
+    if wrong := difference(face_of(card) for hand in hands for card in hand):
+        remarks.append(f"These are not the 52 cards. {wrong}")
+    return hands, remarks, table_picture(hands, centre, lead=rules.lead)
+
+
+def _deal(
+    bench: CardBench, routines: dict[str, Any], seed: int, is_sorted: bool
+) -> tuple[list[list[Any]], str]:
+    """The hands, and what stands in the middle of the table, if not who leads."""
+    deck = bench.new_deck()
+    bench.shuffle(deck, **({"seed": seed} if takes_seed(deck) else {}))
+    table = bench.call("deal_hands", routines["deal_hands"], deck)
+    hands = [list(hand) for hand in four_hands(table, bench.guard.latest, "`deal_hands`")]
+    centre = ""
+    if holders := [n for n, hand in enumerate(hands, 1) if bench.rules.lead in faces_of(hand)]:
+        said = bench.call("first_player", routines["first_player"], table)
+        if not any(same(said, player) for player in holders):
+            centre = f"Your first_player says {describe(said).strip('`')}."
+    if is_sorted:
+        for hand in hands:
+            returned = bench.call("sort_cards", routines["sort_cards"], hand)
+            hand[:] = sorted_hand(bench, returned, hand)
+    return hands, centre

@@ -1,1 +1,0 @@
-"""Reads a card, a hand or a deck, whoever wrote its class."""
