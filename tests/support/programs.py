@@ -148,8 +148,8 @@ def read(path):
 
 
 def guide_block(words):
-    """The block of code in the instructor's guide that has these words in it."""
-    guide = (SOLVED.parent / "guide.md").read_text("utf-8")
+    """The block of code in the instructor's pages that has these words in it."""
+    guide = "".join(page.read_text("utf-8") for page in SOLVED.parent.glob("*.md"))
     [block] = [block for block in re.findall(r"(?s)```\w+\n(.*?)```", guide) if words in block]
     return block
 
