@@ -13,21 +13,24 @@ import sysconfig
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from cardlib import __version__
 from cardlib.hands import first_player, print_cards, seeded_hands, sort_cards
 
 # Windows pipes a command's output through a code page, which has none of these signs.
-_AS_ASCII = str.maketrans(dict(zip("♦♣♥♠“”…", [*'DCHS""', "..."], strict=True)))
+_AS_ASCII = str.maketrans("♦♣♥♠“”", 'DCHS""') | {ord("…"): "..."}
 
 
 class _Parser(argparse.ArgumentParser):
+    """A parser whose every error is one line, with no usage text."""
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {' '.join(message.splitlines())}\n")
 
 
 def _seed(text: str) -> int:
+    """Read the seed that was typed."""
     if not text.isdecimal() or len(text) > 100:
         raise argparse.ArgumentTypeError(
             f"a seed is a whole number from 0 up, of 100 digits at most, not {text[:20]!r}"
@@ -36,6 +39,7 @@ def _seed(text: str) -> int:
 
 
 def _parser() -> _Parser:
+    """Declare the commands. Each one's `run` takes its arguments by name."""
     parser = _Parser(prog="cardlib", description="Card lessons for Jupyter, and their grader.")
     parser.add_argument("--version", action="version", version=f"cardlib {__version__}")
     commands = parser.add_subparsers(required=True, metavar="{deal,start,check,grade}")
@@ -60,14 +64,12 @@ def _parser() -> _Parser:
     check.add_argument("file", type=Path, metavar="FILE", help="a notebook or a script")
     check.set_defaults(run=_check)
 
-    warning = (
-        "This is not a security sandbox: it runs students' code with your permissions. "
-        "Use a throwaway account."
-    )
     grade = commands.add_parser(
         "grade",
         help="mark a class's submissions (runs their code; not a security sandbox)",
-        description=f"Write DIR/grades.csv and a page a student in DIR/feedback. {warning}",
+        description="Write DIR/grades.csv and a page a student in DIR/feedback. "
+        "This is not a security sandbox: it runs students' code with your permissions. "
+        "Use a throwaway account.",
         epilog="Of a student's several files, the one with the highest mark counts.",
     )
     grade.add_argument("path", type=Path, metavar="PATH", help="a zip, a folder or one file")
@@ -86,8 +88,10 @@ def _parser() -> _Parser:
     return parser
 
 
-def _deal(arguments: argparse.Namespace) -> int:
-    seed = secrets.randbelow(1_000_000) if arguments.seed is None else arguments.seed
+def _deal(seed: int | None) -> int:
+    """Print four sorted hands, and who leads."""
+    if seed is None:
+        seed = secrets.randbelow(1_000_000)
     hands = seeded_hands(seed)
     print(f"Seed {seed}")
     for player, hand in enumerate(hands, start=1):
@@ -98,30 +102,24 @@ def _deal(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _start(arguments: argparse.Namespace) -> int:
+def _start(folder: Path | None, course: Path | None, no_launch: bool) -> int:
+    """Copy the notebooks to a folder, and open the first one."""
+    from cardlib.checks.course import handout
     from cardlib.checks.course.course_file import Course
-    from cardlib.checks.course.handout import (
-        ASSIGNMENT,
-        hand_out,
-        remembered_course,
-        trust_the_lessons,
-    )
 
-    folder = arguments.folder
-    if arguments.course:
-        course: Course | None = Course.read(arguments.course)
-    else:
-        course = remembered_course(folder or Path(), Path())
-        if course and not folder:  # a student is in the folder that was handed out
-            folder = Path.cwd()
-    folder = folder or Path("card-lessons")
-    copied, kept = hand_out(folder, course)
+    chosen = Course.read(course) if course else handout.remembered_course(folder or Path(), Path())
+    if folder is None:
+        is_in_a_handout = chosen and not course
+        folder = Path.cwd() if is_in_a_handout else Path("card-lessons")
+
+    copied, kept = handout.hand_out(folder, chosen)
     print(f"Copied {len(copied)} files to {folder}; left {len(kept)} that were already there.")
-    if arguments.course and ASSIGNMENT in kept:
-        print(f"{ASSIGNMENT} was not adapted: choose a new folder.")
-    if arguments.no_launch:
+    if course and handout.ASSIGNMENT in kept:
+        print(f"{handout.ASSIGNMENT} was not adapted: choose a new folder.")
+    if no_launch:
         return 0
-    trust_the_lessons()
+
+    handout.trust_the_lessons()
     # -P keeps a student's own random.py from standing in for Python's.
     command = [sys.executable, "-P", "-m", "jupyterlab", "00_start.ipynb"]
     # So that `!cardlib check` works in a notebook, though no environment has been activated.
@@ -133,37 +131,39 @@ def _start(arguments: argparse.Namespace) -> int:
     return lab.returncode
 
 
-def _check(arguments: argparse.Namespace) -> int:
+def _check(file: Path) -> int:
+    """Print the report that grading would give this file."""
     from cardlib.checks.course.card_spec import CardSpec
     from cardlib.checks.course.course_file import Course
     from cardlib.grading.single_file import mark_alone
 
-    report, has_passed = mark_alone(arguments.file, lambda code: CardSpec(Course.carried_by(code)))
+    report, has_passed = mark_alone(file, lambda code: CardSpec(Course.carried_by(code)))
+    # A student's output may hold control characters, which a terminal would obey.
     print(re.sub(r"[\0-\x09\x0b-\x1f\x7f-\x9f]", " ", report).translate(_AS_ASCII))
     return 0 if has_passed else 1
 
 
-def _grade(arguments: argparse.Namespace) -> int:
+def _grade(path: Path, out: Path, **options: Any) -> int:
+    """Mark a class, and print a summary."""
     from cardlib.grading import grade
 
-    options = {name: vars(arguments)[name] for name in ("course", "adjust", "sheet", "column")}
-    gradebook = grade(arguments.path, arguments.out, **options)
-    names = sorted(path.name for path in arguments.out.glob("[!.]*"))
+    gradebook = grade(path, out, **options)
+    summary = str(gradebook).translate(_AS_ASCII)
+    names = sorted(file.name for file in out.glob("[!.]*"))
     with suppress(OSError):  # the terminal may have been closed
-        print(
-            f"{str(gradebook).translate(_AS_ASCII)}\n\nIn {arguments.out}: {', '.join(names)}",
-            flush=True,
-        )
+        print(f"{summary}\n\nIn {out}: {', '.join(names)}", flush=True)
     return 130 if gradebook.interrupted else 0
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit status."""
     parser = _parser()
-    arguments = parser.parse_args(argv)
+    arguments = vars(parser.parse_args(argv))
+    run = arguments.pop("run")
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")  # a Windows code page cannot hold every name
     try:
-        return int(arguments.run(arguments))
+        return int(run(**arguments))
     except (OSError, ValueError) as error:
         parser.error(str(error))
     except KeyboardInterrupt:

@@ -9,6 +9,7 @@ class BadValue(TypeError):
 
 
 def shorten(text: str, limit: int = 160) -> str:
+    """Cut a text to `limit` characters, and take any memory address out of it."""
     # Addresses change from run to run and tell a beginner nothing.
     text = re.sub(r" at 0x[0-9a-fA-F]+", "", text[: limit * 2])
     return text if len(text) <= limit else text[: limit - 1] + "…"

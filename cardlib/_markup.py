@@ -6,12 +6,16 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
+# A notebook that is not trusted drops style sheets, so each class is copied to where it is used.
 _CSS = re.sub(r"([:;])\s+", r"\1", Path(__file__).with_name("_styles.css").read_text("utf-8"))
 _STYLES = dict(re.findall(r"(?m)^\.([\w-]+) \{\s*([^}]*?)\s*\}", _CSS))
 
 
 def element(styles: str, html: str = "", tag: str = "div", title: str = "", **more: object) -> str:
-    """`styles` are names from _styles.css, and `more` are properties that vary, such as a width."""
+    """Wrap HTML in a tag that carries its own styles.
+
+    `styles` are names from _styles.css, and `more` are properties that vary, such as a width.
+    """
     own = [f"{name.replace('_', '-')}:{value}" for name, value in more.items()]
     style = ";".join(own + [_STYLES[name] for name in styles.split()])
     tooltip = f' title="{escape(title)}"' if title else ""
@@ -35,10 +39,12 @@ class Picture:
         return Picture(self.html + other.html, "\n".join(filter(None, (self.text, other.text))))
 
     def inside(self, styles: str, **more: str) -> "Picture":
+        """The same picture, wrapped in an element with these styles."""
         return Picture(element(styles, self.html, **more), self.text)
 
 
 def stack(pictures: Iterable[Picture]) -> Picture:
+    """One picture of all these, each under the one before."""
     return sum(pictures, Picture())
 
 
@@ -49,6 +55,7 @@ def caption(text: str) -> Picture:
 
 
 def code(text: str) -> Picture:
+    """A block of code or of output."""
     return Picture(_escape(text), text).inside("code")
 
 

@@ -10,30 +10,38 @@ from cardlib._markup import Picture, element
 __all__ = ["draw_bars"]
 
 # ColorBrewer's purple-to-orange scale, which stays readable with any common colour blindness.
-_COLOURS = ("#542788", "#998ec3", "#d8daeb", "#f7f7f7", "#fee0b6", "#f1a340", "#b35806")
+_LEGEND = {
+    "#542788": "under 50%: too rare",
+    "#998ec3": "50 to 75%",
+    "#d8daeb": "75 to 90%",
+    "#f7f7f7": "90 to 110%: as expected",
+    "#fee0b6": "110 to 125%",
+    "#f1a340": "125 to 150%",
+    "#b35806": "over 150%: too common",
+}
+_COLOURS = list(_LEGEND)
 _EDGES = (0.5, 0.75, 0.9, 1.1, 1.25, 1.5)
-_LABELS = (
-    "under 50%: too rare",
-    "50 to 75%",
-    "75 to 90%",
-    "90 to 110%: as expected",
-    "110 to 125%",
-    "125 to 150%",
-    "over 150%: too common",
-)
 
 
 def draw_heatmap(counts: list[list[int]]) -> Picture:
-    """`counts[before][after]` is how often a shuffle took a card from one slot to the other."""
-    expected, squares = sum(counts[0]) / len(counts), ""
+    """Draw where a shuffle takes the cards, compared with a fair shuffle.
+
+    `counts[before][after]` is how often it took a card from one slot to the other.
+    """
+    expected = sum(counts[0]) / len(counts)
+    squares = ""
     for row in counts:
-        shades = groupby(_COLOURS[bisect(_EDGES, count / expected)] for count in row)
-        runs = [element("", width=f"{6 * len(list(run))}px", background=of) for of, run in shades]
-        squares += element("heat-row", "".join(runs))
+        # Neighbours of one colour share an element, which keeps the page small.
+        runs = ""
+        for colour, run in groupby(_COLOURS[bisect(_EDGES, count / expected)] for count in row):
+            runs += element("", width=f"{6 * len(list(run))}px", background=colour)
+        squares += element("heat-row", runs)
+
     legend = "<b>How often, compared with a fair shuffle</b><br>"
-    for colour, label in zip(_COLOURS[::-1], _LABELS[::-1], strict=True):
+    for colour, label in reversed(_LEGEND.items()):
         legend += element("swatch framed", background=colour) + f"{label}<br>"
     legend += "<br>Scattered dots are chance.<br>A band, a line or a corner is bias."
+
     axis = f"<span>0</span><b>{{}}</b><span>{len(counts) - 1}</span>"
     side = element(
         "axis upright right", axis.format("Slot<br>before"), height=f"{6 * len(counts)}px"
@@ -47,10 +55,12 @@ def draw_bars(values: Any, title: str) -> Picture:
     pairs = [(str(label), float(value)) for label, value in values.items()]
     longest = max((value for _, value in pairs), default=0) or 1
     width = max((len(label) for label, _ in pairs), default=0) * 8 + 8
+
     bars = ""
+    text = title
     for label, value in pairs:
         name = element("right", escape(label), tag="span", width=f"{width}px")
         bar = element("bar", tag="i", width=f"{round(360 * value / longest)}px")
         bars += element("bar-row", f"{name}{bar}{value:g}")
-    text = "\n".join([title, *(f"{label}: {value:g}" for label, value in pairs)])
+        text += f"\n{label}: {value:g}"
     return Picture(f"<div><b>{escape(title)}</b>{bars}</div>", text)

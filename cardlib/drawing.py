@@ -17,10 +17,12 @@ SUIT_LOOKS = {
     CardSuitType.HEART: ("♥", "red"),
     CardSuitType.SPADE: ("♠", "black"),
 }
+# After a suit's sign, this keeps a browser from drawing it as an emoji.
 NO_EMOJI = "&#xfe0e;"
 
 
 def short_name(card: CardType) -> str:
+    """A card's name as it stands in its corner, such as Q♠ or 10♥."""
     value = value_name(card.value)
     return (value if value.isdigit() else value[0]) + SUIT_LOOKS[card.suit][0]
 
@@ -47,7 +49,9 @@ def table_picture(
     """
     if len(hands) != PLAYERS:
         raise ValueError(f"a table has {PLAYERS} hands, not {len(hands)}")
-    seats, lines = [], []
+
+    seats = []
+    lines = []
     for player, hand in enumerate(map(_read, hands), start=1):
         faces = [card for card, _ in hand]
         total = sum(points for _, points in hand)
@@ -58,8 +62,10 @@ def table_picture(
         fan = _fan(hand, [index for index, card in enumerate(faces) if card == (raised or lead)])
         seats.append(element("seat", heading + fan))
         lines.append(f"Player {player} ({total} points): {_names(hand)}")
-    rows = (seats[0], seats[3] + element("centre", escape(centre)) + seats[1], seats[2])
-    html = "".join(element("table-row", row) for row in rows)
+
+    top, right, bottom, left = seats
+    middle = left + element("centre", escape(centre)) + right
+    html = "".join(element("table-row", row) for row in (top, middle, bottom))
     return Picture(html, "\n".join([*lines, centre])).inside("felt table")
 
 
@@ -72,6 +78,7 @@ def _names(cards: list[Scored]) -> str:
 
 
 def _fan(cards: list[Scored], mark: Collection[int]) -> str:
+    """One row of overlapping cards. Those at the indexes in `mark` are raised."""
     html = ""
     for index, (card, points) in enumerate(cards):
         sign, ink = SUIT_LOOKS[card.suit]

@@ -20,11 +20,13 @@ def hand_frame(hand: Iterable[object]) -> "pd.DataFrame":
     import pandas as pd  # slow to import, and a notebook that is being graded never needs it
 
     cards = with_points(hand, "a hand is a list of cards, but this one holds")
+    suits = [suit_name(card.suit) for card, _ in cards]
+    values = [value_name(card.value) for card, _ in cards]
     # Ordered categories show as names, yet sort as the game does: Jack after 10, not after Ace.
     return pd.DataFrame(
         {
-            "suit": pd.Categorical([suit_name(card.suit) for card, _ in cards], _SUITS, True),
-            "value": pd.Categorical([value_name(card.value) for card, _ in cards], _VALUES, True),
+            "suit": pd.Categorical(suits, _SUITS, ordered=True),
+            "value": pd.Categorical(values, _VALUES, ordered=True),
             "points": pd.Series([points for _, points in cards], dtype="int64"),
         }
     )
@@ -32,10 +34,15 @@ def hand_frame(hand: Iterable[object]) -> "pd.DataFrame":
 
 def deal_frame(hands: Iterable[Iterable[object]]) -> "pd.DataFrame":
     """One row a card, with the columns player (from 1), suit, value and points."""
-    hands = list(hands)
-    if not all(isinstance(hand, Iterable) for hand in hands):
-        raise TypeError("deal_frame takes a list of hands; for one hand, use hand_frame")
-    held = [(player, card) for player, hand in enumerate(hands, start=1) for card in hand]
-    frame = hand_frame(card for _, card in held)
-    frame.insert(0, "player", [player for player, _ in held])
+    players = []
+    cards = []
+    for player, hand in enumerate(hands, start=1):
+        if not isinstance(hand, Iterable):
+            raise TypeError("deal_frame takes a list of hands; for one hand, use hand_frame")
+        for card in hand:
+            players.append(player)
+            cards.append(card)
+
+    frame = hand_frame(cards)
+    frame.insert(0, "player", players)
     return frame.astype({"player": "int64"})

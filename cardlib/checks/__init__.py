@@ -18,12 +18,14 @@ def check(namespace: dict[str, Any], part: str | None = None) -> Report:
     """Mark the assignment, or one part of it. In a notebook: check(globals())."""
     if not isinstance(namespace, dict):
         raise TypeError(f"call it as check(globals()), not with {describe(namespace)}")
+
     rubric = Course(namespace.get(COURSE_VARIABLE, {}), COURSE_VARIABLE).rubric
     if part is not None and part not in rubric.marks:
         problem = (
             f"This course has no part {part!r}." if part in rubric.parts else not_installed(part)
         )
         raise ValueError(f"{problem} The parts are {', '.join(rubric.marks)}.")
+
     if part:
         return judge(namespace, rubric, [part])
     report = judge(namespace, rubric)

@@ -1,11 +1,11 @@
 """The bench for this course: it knows the house rules, and drives the student's cards and deck."""
 
-import inspect
 import random
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import deepcopy
 from functools import cached_property, wraps
+from inspect import Parameter, signature
 from typing import Any
 
 from cardlib._card_reader import SUITS, VALUE_NAME
@@ -24,6 +24,8 @@ CHANGED_THE_CARDS = "`shuffle_card` changed which cards are in the deck."
 
 
 class CardBench(Bench):
+    """A bench that can also make and use the student's own cards and deck."""
+
     spellings = staticmethod(deck_reader.spellings)
 
     def __init__(self, *arguments: Any, rules: Rules = STANDARD_RULES) -> None:
@@ -31,10 +33,12 @@ class CardBench(Bench):
         self.rules = rules
 
     def show(self, value: object) -> Picture:
+        """Draw a value for the evidence, with its cards as cards."""
         frozen = Freezer(self.rules.points).freeze(value)
         return draw_value(frozen, before=frozen)
 
     def remark(self) -> str:
+        """Warn of objects that were made before their class's cell was run again."""
         things = self.guard.snapshot.things.values()
         kinds = {type(thing) for thing in things if not is_from_the_kit(type(thing))}
         for name in ("CardSuitType", "CardType"):
@@ -48,27 +52,32 @@ class CardBench(Bench):
         return ""
 
     def new_deck(self) -> Any:
-        """CardClass(). If __init__ calls shuffle_card, a slip there is left to that part."""
+        """Call CardClass(). If __init__ calls shuffle_card, a slip there is left to that part."""
         deck_class = self.find("CardClass")
         for name in deck_reader.spellings("shuffle_card"):
             if name in names_used(deck_class.__init__) and hasattr(deck_class, name):
                 with Patches() as patches, suppress(Fault):
                     patches.put(deck_class, name, lambda *_, **__: None)
-                    if deck_reader.stored(deck := self.call(deck_class.__name__, deck_class)):
+                    deck = self.call(deck_class.__name__, deck_class)
+                    if deck_reader.stored(deck):
                         return deck
+
         deck = self.call(deck_class.__name__, deck_class)
         if has_no_constructor(deck_class) and deck_reader.list_name(deck) is None:
             raise deck_reader.no_method(deck_class, "__init__")
         return deck
 
     def use(self, deck: object, method: str, **keywords: object) -> Any:
+        """Call one of the deck's methods in the student's spelling, or read it if a property."""
         spelling = deck_reader.written_name(type(deck), method)
         if isinstance(getattr(type(deck), spelling), property):
             return self.call(spelling, lambda: getattr(deck, spelling))
         return self.call(spelling, getattr(deck, spelling), **keywords)
 
     def deal_all(self, deck: object, size: int = DECK_SIZE) -> list[Any]:
-        deal = getattr(deck, spelling := deck_reader.written_name(type(deck), "deal_card"))
+        """Deal `size` cards, as one guarded call."""
+        spelling = deck_reader.written_name(type(deck), "deal_card")
+        deal = getattr(deck, spelling)
         return list(self.call(spelling, lambda: [deal() for _ in range(size)]))
 
     def shuffle(self, deck: object, **keywords: object) -> Call:
@@ -76,43 +85,50 @@ class CardBench(Bench):
         was_whole = hand_reader.is_whole(deck_reader.stored_faces(deck))
         self.use(deck, "shuffle_card", **keywords)
         call = self.guard.latest
-        if was_whole and not hand_reader.is_whole(deck_reader.stored_faces(deck)):
-            with suppress(Fault):  # it may have moved them to a list of another kind
-                dealt = self.deal_all(self.call("copy", deepcopy, deck))
-                if hand_reader.is_whole(hand_reader.faces_if_cards(dealt)):
-                    return call
-            cards = hand_reader.checked_faces(
-                deck_reader.stored(deck), "After `shuffle_card`, the deck holds", call
-            )
-            raise Fault(f"{CHANGED_THE_CARDS} {hand_reader.difference(cards)}", call=call)
-        return call
+        if not was_whole or hand_reader.is_whole(deck_reader.stored_faces(deck)):
+            return call
+
+        with suppress(Fault):  # it may have moved them to a list of another kind
+            dealt = self.deal_all(self.call("copy", deepcopy, deck))
+            if hand_reader.is_whole(hand_reader.faces_if_cards(dealt)):
+                return call
+
+        cards = hand_reader.checked_faces(
+            deck_reader.stored(deck), "After `shuffle_card`, the deck holds", call
+        )
+        raise Fault(f"{CHANGED_THE_CARDS} {hand_reader.difference(cards)}", call=call)
 
     def deck_cards(self) -> dict[CardType, Any]:
-        """As many of the cards as the student's own deck can supply."""
+        """As many of the cards as the student's own deck can supply, by their faces."""
         if self._has_a_deck:
             with suppress(Fault):
                 own = self.lookup("CardType")
                 cards = [card for card in deck_reader.stored(self.new_deck()) if type(card) is own]
+                # An unreadable card has no face, and so is left out.
                 return {face: card for card in cards for face in hand_reader.faces_if_cards([card])}
         return {}
 
     @cached_property
     def _has_a_deck(self) -> bool:
-        """Asked once, since a constructor may loop for ever."""
+        """Whether a deck can be made. It is asked once, since a constructor may loop for ever."""
         with suppress(Fault):
             return self.new_deck() is not None
         return False
 
     def built_cards(self, scored: bool = True, then: Any = None) -> dict[CardType, Case]:
-        """All 52, from CardType. A constructor that asks for points gets 0 unless `scored`.
+        """Make all 52 cards with the student's CardType, and return each call by its face.
 
-        `then` reads the points of each, in the same call.
+        A constructor that asks for points gets 0 unless `scored`. If `then` is given, it reads
+        the points of each card in the same call, and those are the outcome.
         """
         suits = {SUITS[member.name.upper()]: member for member in self.lookup("CardSuitType")}
-        build, cases = _card_builder(self.lookup("CardType")), {}
+        build = _card_builder(self.lookup("CardType"))
         make = (lambda *fields: then(build(*fields))) if then else build
+
+        cases = {}
         for face in FRESH_ORDER:
-            suit, points = suits[face.suit], self.rules.points[face] if scored else 0
+            suit = suits[face.suit]
+            points = self.rules.points[face] if scored else 0
             text = f"CardType(CardSuitType.{suit.name}, {face.value}){'.points' if then else ''}"
             outcome = self.call(text, make, suit, face.value, points)
             cases[face] = Case([face], outcome, self.guard.latest)
@@ -128,7 +144,8 @@ class CardBench(Bench):
     def tables(self, count: int) -> Iterator[list[list[Any]]]:
         """Deals of four hands, the same ones each time. In the last, each has one whole suit."""
         for seed in range(1, count):
-            random.Random(seed).shuffle(cards := self.cards())
+            cards = self.cards()
+            random.Random(seed).shuffle(cards)
             yield hand_reader.in_turn(cards)
         yield hand_reader.in_blocks(self.cards())
 
@@ -136,35 +153,40 @@ class CardBench(Bench):
         """Pass the object and the result of each call of a method to `note`."""
 
         def watched(method: Any) -> Any:
+            @wraps(method)  # so that a message gives the student's name for it
             def call(*args: object, **keywords: object) -> object:
                 result = method(*args, **keywords)
                 note(args[0], result)
                 return result
 
-            return wraps(method)(call)  # so that a message gives the student's name for it
+            return call
 
         # One spelling may call the other, and a card must not be noted twice.
         methods = {
             key: getattr(owner, key) for key in deck_reader.spellings(name) if hasattr(owner, key)
         }
         for spelling, method in methods.items():
-            if not names_used(method) & methods.keys() - {spelling}:
+            others = methods.keys() - {spelling}
+            if others.isdisjoint(names_used(method)):
                 setattr(owner, spelling, watched(method))
 
 
 def _card_builder(card_class: type) -> Callable[[object, int, int], Any]:
     """A function from suit, value and points to a card, whatever the constructor asks for."""
-    parameters = list(inspect.signature(card_class).parameters.values())
+    by_name = signature(card_class).parameters
+    parameters = list(by_name.values())
 
     def build(suit: object, value: int, points: int) -> Any:
         if not parameters:
             card = card_class()
             vars(card).update(suit=suit, value=value, points=points)
             return card
+
         arguments = [value, suit] if VALUE_NAME.search(parameters[0].name) else [suit, value]
-        arguments += [points for extra in parameters[2:3] if extra.default is extra.empty]
-        if parameters[0].kind is inspect.Parameter.KEYWORD_ONLY:
-            return card_class(**{p.name: a for p, a in zip(parameters, arguments, strict=False)})
+        if len(parameters) > 2 and parameters[2].default is Parameter.empty:
+            arguments.append(points)
+        if parameters[0].kind is Parameter.KEYWORD_ONLY:
+            return card_class(**dict(zip(by_name, arguments, strict=False)))
         return card_class(*arguments)
 
     return build

@@ -18,7 +18,7 @@ METHODS = ("shuffle_card", "deal_card", "get_size", "is_empty")
 
 @lru_cache
 def spellings(name: str) -> tuple[str, ...]:
-    """Our name for something, and then the course handout's."""
+    """The names that a student may give a thing: ours, and then the course handout's."""
     if name[0].isupper():
         return (name, "CardStruct") if name == "CardType" else (name,)
     return name, name.title().replace("_", "")
@@ -33,9 +33,11 @@ def written_name(owner: type, name: str) -> str:
 
 
 def no_method(owner: type, name: str, opening: str = "") -> NotStarted:
+    """The fault for a method that is missing or not written. It names any likely misspelling."""
     saw = f"`{owner.__name__}` has no method called `{name}`."
     if any(is_stub(getattr(owner, spelling, None)) for spelling in spellings(name)):
         saw = f"`{name}` is not written yet."
+
     cause = ""
     methods = {method.__name__ for method in own_methods(owner)}
     for close in get_close_matches(name, methods - {name}, n=1, cutoff=0.8):
@@ -46,17 +48,21 @@ def no_method(owner: type, name: str, opening: str = "") -> NotStarted:
 
 
 def takes_seed(deck: object) -> bool:
+    """Whether the deck's shuffle_card has a parameter called `seed`."""
     shuffle = getattr(deck, written_name(type(deck), "shuffle_card"))
     return callable(shuffle) and "seed" in inspect.signature(shuffle).parameters
 
 
 def list_name(deck: object) -> str | None:
     """The attribute that holds the deck's cards: its longest list, preferring one of cards."""
-    shared = {name: value for name, value in vars(type(deck)).items() if name[:2] != "__"}
-    fields = {name: value for name, value in shared.items() if isinstance(value, list)}
+    # The list may belong to the class, and so be shared by every deck.
+    members = vars(type(deck)).items()
+    shared = {
+        name: value for name, value in members if isinstance(value, list) and name[:2] != "__"
+    }
     lists = {
         name: value
-        for name, value in (fields | fields_of(deck)).items()
+        for name, value in (shared | fields_of(deck)).items()
         if isinstance(value, list | tuple | deque) or type(value).__name__ == "ndarray"
     }
     if len(lists) < 2:
@@ -72,18 +78,23 @@ def stored(deck: object) -> list[Any]:
 
 
 def stored_faces(deck: object) -> list[CardType]:
-    """Their faces. It is empty if the deck keeps its cards in a form of its own."""
+    """The faces of the deck's cards. It is empty if the deck keeps them in a form of its own."""
     return faces_if_cards(stored(deck))
 
 
 def arrange(deck: object, order: Sequence[CardType]) -> None:
     """Put a full deck's own cards in this order, whatever kind of list holds them."""
+    name = list_name(deck)
+    if name is None:
+        return
+    container = getattr(deck, name)
     own = dict(zip(stored_faces(deck), stored(deck), strict=False))
-    holder = getattr(deck, name := list_name(deck) or "", ())
-    if len(own) == len(holder) == len(order) == DECK_SIZE:
-        cards = [own[face] for face in order]
-        if isinstance(holder, tuple):
-            setattr(deck, name, tuple(cards))
-        else:
-            for slot, card in enumerate(cards):
-                holder[slot] = card
+    if not len(own) == len(container) == len(order) == DECK_SIZE:
+        return
+
+    cards = [own[face] for face in order]
+    if isinstance(container, tuple):
+        setattr(deck, name, tuple(cards))
+    else:
+        for slot, card in enumerate(cards):
+            container[slot] = card

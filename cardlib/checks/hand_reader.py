@@ -10,7 +10,7 @@ from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
 from cardlib.hands import PLAYERS
 from cardlib.harness import Call, Fault
 
-# By id, which is much quicker to hash than a card is.
+# Each face's slot in a new deck. The key is its id, which is much quicker to hash than a card.
 FRESH_SLOTS = {id(card): slot for slot, card in enumerate(FRESH_ORDER)}
 
 
@@ -21,7 +21,7 @@ def faces_of(cards: Iterable[object]) -> list[CardType]:
 def checked_faces(
     things: Iterable[object], source: str, call: Call | None = None
 ) -> list[CardType]:
-    """`source` begins the sentence that describes one that is not a card."""
+    """The faces of these cards. Any other thing is a Fault, whose sentence `source` begins."""
     try:
         return faces_of(things)
     except BadValue as what:
@@ -29,7 +29,7 @@ def checked_faces(
 
 
 def faces_if_cards(things: Iterable[object]) -> list[CardType]:
-    """Empty if any of them is not a card."""
+    """The faces of these cards, or an empty list if any of them is not a card."""
     try:
         return faces_of(things)
     except BadValue:
@@ -38,7 +38,8 @@ def faces_if_cards(things: Iterable[object]) -> list[CardType]:
 
 def difference(found: Iterable[CardType], wanted: Iterable[CardType] = FRESH_ORDER) -> str:
     """Say which cards are missing or extra; an empty text if none is."""
-    have, want = Counter(found), Counter(wanted)
+    have = Counter(found)
+    want = Counter(wanted)
     remarks = []
     for label, cards in (("Missing", list(want - have)), ("Extra", list(have - want))):
         if cards:
@@ -48,6 +49,7 @@ def difference(found: Iterable[CardType], wanted: Iterable[CardType] = FRESH_ORD
 
 
 def is_whole(cards: list[CardType]) -> bool:
+    """Whether these faces are the 52 cards, each once."""
     return len(cards) == DECK_SIZE and set(map(id, cards)) == FRESH_SLOTS.keys()
 
 
@@ -57,6 +59,7 @@ def in_turn(cards: list[Any]) -> list[list[Any]]:
 
 
 def in_blocks(cards: list[Any]) -> list[list[Any]]:
+    """The four hands that come of dealing these cards, 13 at a time."""
     return [cards[start : start + 13] for start in range(0, DECK_SIZE, 13)]
 
 
@@ -67,11 +70,12 @@ def holder(hands: Any, wanted: list[CardType]) -> int:
 
 
 def as_hands(table: Any) -> list[Any] | None:
-    """The four hands, whether they come in a list, a tuple or a dictionary."""
+    """The four hands, from a list, a tuple or a dictionary. None if it is anything else."""
     hands = list(table.values()) if isinstance(table, dict) else table
     is_a_table = _is_list(hands) and len(hands) == PLAYERS and all(map(_is_list, hands))
     return list(hands) if is_a_table else None
 
 
 def _is_list(thing: object) -> bool:
+    """Whether this is a collection, and not a card that is a named tuple."""
     return isinstance(thing, Collection) and not hasattr(thing, "suit")

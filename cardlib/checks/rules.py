@@ -12,12 +12,13 @@ from cardlib.hands import TWO_OF_CLUBS
 # The variable in which an assignment carries its course file's settings.
 COURSE_VARIABLE = "CARDLIB_COURSE"
 MOST_POINTS = 999
+# A value may be written as 12 or as QUEEN.
 _VALUES = {name.upper(): value for value in VALUES for name in (str(value), value_name(value))}
 
 
 @dataclass(frozen=True)
 class Rules:
-    """By default, the handout's."""
+    """Who leads, the order of the suits, trumps and points. By default they are the standard."""
 
     lead: CardType = TWO_OF_CLUBS
     # Empty if any order will do.
@@ -29,7 +30,7 @@ class Rules:
 
     @classmethod
     def read(cls, table: object) -> "Rules":
-        """Raises ValueError, with a line that names what is wrong."""
+        """Read a [rules] table. A ValueError names what is wrong in it."""
         readers = {"lead": _card, "suit_order": _suit_order, "trump": _suit, "points": _points}
         settings: dict[str, Any] = {}
         for key, value in checked_table(table, "rules", readers).items():
@@ -40,7 +41,7 @@ class Rules:
         return cls(**settings)
 
     def sort(self, cards: Iterable[Any]) -> list[Any]:
-        """By suit, and then high to low, whoever wrote the cards' class."""
+        """Sort cards by suit, and then high to low, whoever wrote their class."""
         order = self.suit_order or tuple(CardSuitType)
 
         def place(card: object) -> tuple[int, int]:
@@ -59,10 +60,12 @@ STANDARD_RULES = Rules()
 
 
 def plurals(suits: Iterable[CardSuitType]) -> str:
+    """Name these suits, as in “Clubs, Hearts”."""
     return ", ".join(f"{suit_name(suit)}s" for suit in suits)
 
 
 def checked_table(table: object, name: str, keys: Collection[str] | None = None) -> dict[str, Any]:
+    """Return a TOML table. Refuse any other thing, and any key that is not among `keys`."""
     if not isinstance(table, dict):
         raise ValueError(f"{name} must be a table, as in [{name}], not {table!r}")
     for key in table:
@@ -72,7 +75,8 @@ def checked_table(table: object, name: str, keys: Collection[str] | None = None)
 
 
 def _suit(text: object) -> CardSuitType:
-    if (suit := SUITS.get(str(text).strip().upper())) is None:
+    suit = SUITS.get(str(text).strip().upper())
+    if suit is None:
         raise ValueError(f"{text!r} is not a suit: write Diamonds, Clubs, Hearts or Spades")
     return suit
 
@@ -85,20 +89,22 @@ def _suit_order(names: object) -> tuple[CardSuitType, ...]:
 
 
 def _card(text: object) -> CardType:
-    if len(cards := _cards(text)) != 1:
+    cards = _cards(text)
+    if len(cards) != 1:
         raise ValueError(f"{text!r} is not one card, such as '3 of Diamonds'")
     return cards[0]
 
 
 def _cards(text: object) -> list[CardType]:
-    values = []
+    """The cards that a text names: “Hearts”, “Queen of Spades” or “Hearts 11-14”."""
+    values: Collection[int] = ()
     match re.split(r"[\s\-–]+", str(text).strip().upper()):
         case [suit] if suit in SUITS:
-            values = list(VALUES)
+            values = VALUES
         case [value, "OF", suit] | [suit, value] if suit in SUITS and value in _VALUES:
             values = [_VALUES[value]]
         case [suit, low, high] if suit in SUITS and low in _VALUES and high in _VALUES:
-            values = list(range(_VALUES[low], _VALUES[high] + 1))
+            values = range(_VALUES[low], _VALUES[high] + 1)
     if not values:
         raise ValueError(
             f"{text!r} names no card: write it like 'Queen of Spades', 'Hearts' or 'Hearts 11-14'"
@@ -107,6 +113,7 @@ def _cards(text: object) -> list[CardType]:
 
 
 def _points(table: object) -> dict[CardType, int]:
+    """Every card's points, from a [rules.points] table. A later line wins."""
     points = dict.fromkeys(FRESH_ORDER, 0)
     for cards, score in checked_table(table, "rules.points").items():
         if type(score) is not int or abs(score) > MOST_POINTS:

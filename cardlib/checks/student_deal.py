@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from cardlib._card_reader import face_of, points_of
+from cardlib._card_reader import points_of
 from cardlib._describing import describe
 from cardlib._markup import Picture
 from cardlib.checks.assignment.stand_ins import ROUTINES
@@ -18,31 +18,38 @@ from cardlib.drawing import table_picture
 from cardlib.harness import Fault, Guard, is_stub, same
 from cardlib.harness.ownership import own_methods
 
-_NAMES = ("deal_hands", "sort_cards", "first_player")
+_ROUTINE_NAMES = ("deal_hands", "sort_cards", "first_player")
 
 
 def student_deal(
     deck_class: type, seed: int, is_sorted: bool
 ) -> tuple[list[Any], list[str], Picture]:
-    """The hands, any remarks on them, and the table. Raises Fault if there is nothing to show."""
+    """Deal, and return the hands, any remarks on them, and a picture of the table.
+
+    Our routines do the work of any that are not written. Raises Fault if there is nothing to show.
+    """
     # The notebook that the class was written in has the routines and the house rules.
     home: dict[str, Any] = next((method.__globals__ for method in own_methods(deck_class)), {})
     rules = Rules.read(home.get(COURSE_VARIABLE, {}).get("rules", {}))
+
     with Guard(seed=seed).on() as guard:
         guard.protect(deck_class)
         bench = CardBench(dict(home), guard, {}, rules=rules)
         bench.substitute("CardClass", deck_class)
         own = {}
-        for name in _NAMES:
+        for name in _ROUTINE_NAMES:
             with suppress(Fault):
                 own[name] = bench.find(name)
-        routines = {name: partial(ROUTINES[name], rules=rules) for name in _NAMES} | own
+        routines = {name: partial(ROUTINES[name], rules=rules) for name in _ROUTINE_NAMES} | own
         hands, centre = _deal(bench, routines, seed, is_sorted)
-        guard.call("points", lambda: [points_of(card) for hand in hands for card in hand])
+        cards = sum(hands, [])
+        # Reading a card's points may run the student's code, so it is first tried under guard.
+        guard.call("points", lambda: list(map(points_of, cards)))
+
     remarks = [f"This uses your `{'`, `'.join(own)}`."] if own else []
-    if stubs := [f"`{name}`" for name in _NAMES if is_stub(home.get(name))]:
+    if stubs := [f"`{name}`" for name in _ROUTINE_NAMES if is_stub(home.get(name))]:
         remarks.append(f"Until you write {', '.join(stubs)}, the table does that work for you.")
-    if wrong := difference(face_of(card) for hand in hands for card in hand):
+    if wrong := difference(faces_of(cards)):
         remarks.append(f"These are not the 52 cards. {wrong}")
     return hands, remarks, table_picture(hands, centre, lead=rules.lead)
 
@@ -50,16 +57,18 @@ def student_deal(
 def _deal(
     bench: CardBench, routines: dict[str, Any], seed: int, is_sorted: bool
 ) -> tuple[list[list[Any]], str]:
-    """The hands, and what stands in the middle of the table, if not who leads."""
+    """Shuffle and deal. Return the hands, and what first_player says if it is wrong."""
     deck = bench.new_deck()
     bench.shuffle(deck, **({"seed": seed} if takes_seed(deck) else {}))
     table = bench.call("deal_hands", routines["deal_hands"], deck)
     hands = [list(hand) for hand in four_hands(table, bench.guard.latest, "`deal_hands`")]
+
     centre = ""
     if holders := [n for n, hand in enumerate(hands, 1) if bench.rules.lead in faces_of(hand)]:
         said = bench.call("first_player", routines["first_player"], table)
         if not any(same(said, player) for player in holders):
             centre = f"Your first_player says {describe(said).strip('`')}."
+
     if is_sorted:
         for hand in hands:
             returned = bench.call("sort_cards", routines["sort_cards"], hand)

@@ -45,8 +45,8 @@ def watch(function: Any, /, *arguments: Any, **keywords: Any) -> "Stepper":
     from cardlib.checks.replay.view import ReplayView
     from cardlib.widgets.live import Stepper
 
-    film = ReplayView(function, arguments, keywords)
-    return Stepper(film.frame, film.length, film.opening)
+    replay = ReplayView(function, arguments, keywords)
+    return Stepper(replay.frame, replay.length, replay.opening)
 
 
 def shuffle_tester(shuffles: Mapping[str, Callable[..., Any]]) -> "Live":

@@ -1,4 +1,4 @@
-"""Controls above one picture, and the controls that step through a film."""
+"""Controls above one picture, and the controls that step through a series of pictures."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,25 +7,29 @@ import ipywidgets as widgets
 
 from cardlib._markup import Picture, caption, code, stack
 
-_VIEW = "application/vnd.jupyter.widget-view+json"
-_ASLEEP = "This is a saved picture. To get its buttons, choose Run > Run All Cells."
+_WIDGET_MIME_TYPE = "application/vnd.jupyter.widget-view+json"
+_SAVED_NOTICE = "This is a saved picture. To get its buttons, choose Run > Run All Cells."
 # JupyterLab gives this class to a widget that was saved, and has no kernel behind it.
 _WHEN_REOPENED = f"""<style>
 .cardlib.jupyter-widgets-disconnected::before, .cardlib .jupyter-widgets-disconnected::before,
 .cardlib.jupyter-widgets-disconnected .widget-hbox, .cardlib-asleep {{ display: none }}
 .cardlib.jupyter-widgets-disconnected .cardlib-asleep {{ display: block }}
-</style><b class="cardlib-asleep">{_ASLEEP}</b>"""
+</style><b class="cardlib-asleep">{_SAVED_NOTICE}</b>"""
 
 
 class Live(widgets.VBox):
-    """The picture is also what a saved notebook shows."""
+    """A row of controls above a picture, which is drawn again when a `watched` one changes.
+
+    The picture is also what a saved notebook shows.
+    """
 
     _ipython_display_ = None  # ipywidgets 7 would use this, and leave out the still picture
 
     def __init__(
         self, controls: list[Any], watched: list[Any], draw: Callable[[], Picture]
     ) -> None:
-        self._canvas, self._make_picture = widgets.HTML(), draw
+        self._canvas = widgets.HTML()
+        self._make_picture = draw
         bar = widgets.HBox(controls, layout={"flex_flow": "row wrap", "align_items": "center"})
         super().__init__([bar, widgets.HTML(_WHEN_REOPENED), self._canvas])
         self.add_class("cardlib")
@@ -36,43 +40,54 @@ class Live(widgets.VBox):
     def _repaint(self, _change: object = None) -> None:
         # Jupyter hides an error raised in a callback, so it goes where the picture would be.
         try:
-            self._picture = self._make_picture().inside("canvas")
+            picture = self._make_picture()
         except Exception as error:
-            self._picture = _explain(error).inside("canvas")
+            picture = _explain(error)
+        self._picture = picture.inside("canvas")
         self._canvas.value = self._picture.html
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        """Give Jupyter the widget, and a still picture for where no kernel runs."""
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        still = caption(_ASLEEP).inside("faint").html + self._picture.html
-        return {_VIEW: view, "text/html": still, "text/plain": self._picture.text}
+        still = caption(_SAVED_NOTICE).inside("faint").html + self._picture.html
+        return {_WIDGET_MIME_TYPE: view, "text/html": still, "text/plain": self._picture.text}
 
 
 class Stepper(Live):
+    """Shows one of `length` frames, starting at `opening`, with controls to move among them."""
+
     def __init__(self, frame: Callable[[int], Picture], length: int, opening: int = 0) -> None:
         last = length - 1
         slider = widgets.IntSlider(opening, max=last, readout=False)
         slider.layout = {"flex": "1 1 240px", "max_width": "480px"}
+
         # ipywidgets cannot give a slider's handle a name, so this box does the same job with one.
         number = widgets.BoundedIntText(opening, max=last, description="Step")
-        number.style.description_width, number.layout.width = "44px", "130px"
+        number.style.description_width = "44px"
+        number.layout.width = "130px"
         widgets.jslink((slider, "value"), (number, "value"))
-        back = button("Back", lambda: setattr(slider, "value", slider.value - 1))
-        forward = button("Forward", lambda: setattr(slider, "value", slider.value + 1))
+
         timer = widgets.Play(opening, max=last, interval=1200, show_repeat=False)
         widgets.jslink((timer, "value"), (slider, "value"))
-        play = [timer]
+        controls = [
+            button("Back", slider, lambda step: step - 1),
+            button("Forward", slider, lambda step: step + 1),
+            timer,
+        ]
         if timer.has_trait("playing"):  # its own buttons are icons, which have no names
-            play.append(widgets.ToggleButton(description="Play", layout={"width": "90px"}))
-            widgets.jslink((play[1], "value"), (timer, "playing"))
-            play[1].observe(_name_the_toggle, "value")
+            toggle = widgets.ToggleButton(description="Play", layout={"width": "90px"})
+            widgets.jslink((toggle, "value"), (timer, "playing"))
+            toggle.observe(_name_the_toggle, "value")
             timer.layout.display = "none"
-        controls = [back, forward, *play, number, slider]
-        super().__init__(controls, [slider], lambda: frame(slider.value))
+            controls.append(toggle)
+
+        super().__init__([*controls, number, slider], [slider], lambda: frame(slider.value))
 
 
-def button(label: str, action: Callable[[], None]) -> Any:
+def button(label: str, control: Any, change: Callable[[int], int]) -> Any:
+    """A button that changes a control's number. The control keeps it within its own bounds."""
     made = widgets.Button(description=label, layout={"width": "90px"})
-    made.on_click(lambda _: action())
+    made.on_click(lambda _: setattr(control, "value", change(control.value)))
     return made
 
 
@@ -81,7 +96,10 @@ def _name_the_toggle(change: Any) -> None:
 
 
 def _explain(error: Exception) -> Picture:
-    """A fault in a student's code also has a status, and their lines on the way to it."""
+    """A notice that says why there is no picture.
+
+    A fault in a student's code also has a status, and their lines on the way to it.
+    """
     is_started = getattr(error, "status", "") != "not started"
     heading = "Nothing to show yet." if is_started else "Not started."
     lines = stack(map(code, getattr(error, "lines", ())))

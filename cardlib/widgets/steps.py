@@ -9,9 +9,12 @@ from cardlib.hands import PLAYERS, seeded_hands, sort_cards
 
 
 def shuffle_steps(seed: int) -> Iterator[Picture]:
-    deck, cards = CardClass(), list(FRESH_ORDER)
+    """A picture of the new deck, and then one for each swap."""
+    deck = CardClass()
     deck.shuffle_card(seed)
+    cards = list(FRESH_ORDER)
     yield caption("A new deck: slot 0 at top left, slot 51 at bottom right.") + draw_cards(cards)
+
     for i in range(DECK_SIZE - 1, 0, -1):
         # A settled card never moves again, so the shuffled deck gives away every pick.
         j = cards.index(deck.deal_card())
@@ -23,10 +26,12 @@ def shuffle_steps(seed: int) -> Iterator[Picture]:
 
 
 def deal_steps(seed: int) -> Iterator[Picture]:
+    """A picture of the empty table, and then one for each card that is dealt."""
     hands = seeded_hands(seed)
     so_far: list[list[CardType]] = [[] for _ in hands]
     sentence = caption("The deck is shuffled, and nobody has a card.")
     yield sentence + table_picture(so_far, "52 to deal")
+
     for turn in range(DECK_SIZE):
         lap, seat = divmod(turn, PLAYERS)
         card = hands[seat][lap]
@@ -39,10 +44,12 @@ def deal_steps(seed: int) -> Iterator[Picture]:
 
 
 def sort_steps(seed: int) -> Iterator[Picture]:
+    """A picture of Player 1's hand, and then one for each card that is put in its place."""
     # Python sorts a short list by inserting each item among those before it.
     hand = seeded_hands(seed)[0]
     sentence = caption("Player 1's hand, as dealt. One card alone is already in order.")
     yield sentence + draw_cards(hand)
+
     for size, card in enumerate(hand[1:], start=2):
         done = sort_cards(hand[:size])
         place = done.index(card)

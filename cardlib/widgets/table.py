@@ -17,6 +17,8 @@ LARGEST_SEED = 999_999_999_999_999
 
 
 class Dealer(Live):
+    """A table and four DataFrames, dealt again whenever the seed or the order changes."""
+
     def __init__(self, seed: int, deck_class: type) -> None:
         self._deck_class = deck_class
         self.hands: list[list[Any]] = []
@@ -34,9 +36,9 @@ class Dealer(Live):
             layout={"margin": "0 0 0 24px"},
         )
         buttons = [
-            button("Previous", lambda: setattr(self, "seed", max(self.seed - 1, 0))),
-            button("Next", lambda: setattr(self, "seed", min(self.seed + 1, LARGEST_SEED))),
-            button("Random", lambda: setattr(self, "seed", secrets.randbelow(10_000))),
+            button("Previous", self._seed, lambda seed: seed - 1),
+            button("Next", self._seed, lambda seed: seed + 1),
+            button("Random", self._seed, lambda _: secrets.randbelow(10_000)),
         ]
         super().__init__([self._seed, *buttons, self._order], [self._seed, self._order], self._draw)
 
@@ -49,26 +51,31 @@ class Dealer(Live):
         self._seed.value = _box_seed(seed)
 
     def _draw(self) -> Picture:
-        self.hands, is_sorted = [], self._order.value == "Sorted"
+        self.hands = []  # and so it stays, if a student's code fails
+        is_sorted = self._order.value == "Sorted"
         if self._deck_class is CardClass:
             hands = [sort_cards(hand) if is_sorted else hand for hand in seeded_hands(self.seed)]
-            remarks, table = list[str](), table_picture(hands)
+            remarks: list[str] = []
+            table = table_picture(hands)
         else:
             from cardlib.checks.student_deal import student_deal
 
             hands, remarks, table = student_deal(self._deck_class, self.seed, is_sorted)
+
         self.hands = hands
         note = " ".join([f"Seed {self.seed}, {self._order.value.lower()}.", *remarks])
         return caption(note) + table + _frames(hands)
 
 
 def _box_seed(seed: int) -> int:
+    """Return the seed as a plain int, or refuse it if the seed's box cannot hold it."""
     if checked_seed(seed) > LARGEST_SEED:
         raise ValueError(f"the dealer's seed can be at most {LARGEST_SEED:,}")
     return int(seed)
 
 
 def _frames(hands: list[list[Any]]) -> Picture:
+    """Each hand's DataFrame, side by side."""
     html = ""
     for player, hand in enumerate(hands, start=1):
         frame = hand_frame(hand).to_html(index=False)  # so that all four fit on a laptop

@@ -12,6 +12,8 @@ from cardlib.widgets.live import Live
 
 
 class ShuffleTester(Live):
+    """Runs the chosen shuffle many times, and shows a verdict and a heatmap."""
+
     def __init__(self, shuffles: Mapping[str, Callable[..., Any]]) -> None:
         self._shuffles = dict(shuffles)
         self._choice = widgets.Dropdown(options=list(shuffles), description="Shuffle")
@@ -21,12 +23,16 @@ class ShuffleTester(Live):
             description="Times",
             layout={"width": "190px"},
         )
-        super().__init__([self._choice, self._trials], [self._choice, self._trials], self._draw)
+        controls = [self._choice, self._trials]
+        super().__init__(controls, watched=controls, draw=self._draw)
 
     def _draw(self) -> Picture:
-        name, trials = f"“{self._choice.value}”", self._trials.value
+        name = f"“{self._choice.value}”"
+        trials = self._trials.value
+
         # The last verdict must not stand under the new name. The height keeps the page still.
         waiting = caption(f"Running {name} {trials:,} times…")
         self._canvas.value = waiting.inside("", height="366px").html
+
         tally = measure(self._shuffles[self._choice.value], trials)
         return caption(tally.verdict(name)) + draw_heatmap(tally.counts)

@@ -15,8 +15,8 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 from nbgrader import preprocessors
 
+from cardlib.checks.course.adapting import fill_in
 from cardlib.checks.course.course_file import Course
-from cardlib.checks.course.handout import fill_in
 from cardlib.checks.parts import PARTS
 
 NOTEBOOKS = Path(__file__).resolve().parents[1]

@@ -13,6 +13,8 @@ from cardlib.harness import AssignmentSpec, Fault, Guard, Mismatch, Report
 
 
 class CardSpec(AssignmentSpec):
+    """The card assignment of one course, as the grader sees it."""
+
     showing = re.compile(
         r"\b(check\(globals\(\)|dealer\(deck_class=|shuffle_tester\(|deal_frame\(table\.hands)"
         r"|^(report\.(score or report\.)?(require_pass|show)\(\)|display\(report\)|table)$"
@@ -21,23 +23,27 @@ class CardSpec(AssignmentSpec):
     def __init__(self, course: Course) -> None:
         super().__init__(course.rubric)
         self._course = course
+        # The text cells that students were given, for each course that a file has named.
         self._texts: dict[str, set[str]] = {}
 
     def is_lesson(self, source: str, answers: set[str]) -> bool:
-        """A lesson defines some of the assignment's names, but somebody may also work in one."""
+        """Whether a file is only a lesson, and not an assignment that was done inside one."""
         if "Lesson(globals())" in source:  # by lesson 05, these hold all of Part A
             return not answers & {"test_deck", "take_trick"} and "check(globals()" not in source
         return bool(re.search(r"\bcheck_exercise\b|\bdealer\(seed=", source)) and len(answers) < 4
 
     def own_writing(self, texts: Sequence[str], source: str) -> tuple[str, ...]:
+        """The text cells that are not as the file's own course handed them out."""
         course = self._course
         with suppress(ValueError):
             course = Course.carried_by(source)
-        if (key := repr(course.settings)) not in self._texts:
-            self._texts[key] = set(map(_as_read, assignment_texts(course)))
-        return tuple(text for text in texts if _as_read(text) not in self._texts[key])
+        key = repr(course.settings)
+        if key not in self._texts:
+            self._texts[key] = set(map(_bare_text, assignment_texts(course)))
+        return tuple(text for text in texts if _bare_text(text) not in self._texts[key])
 
     def mismatch(self, source: str) -> Mismatch:
+        """Say whether a file was made for another course than the one that it is marked by."""
         if missing := missing_parts(source):
             return Mismatch(missing, is_foreign=True)
         ours = self._course
@@ -45,24 +51,30 @@ class CardSpec(AssignmentSpec):
             theirs = Course.carried_by(source)
         except ValueError as error:
             return Mismatch(f"It may be for another course: {error}.", is_foreign=not ours.settings)
+
         keys = ("title", "rules", "marks", "by_hand")
         differing = [key for key in keys if getattr(theirs, key) != getattr(ours, key)]
         if differing and not ours.settings:
             review_reason = "It was made for another course: give that course's file with --course."
             return Mismatch(review_reason, is_foreign=True)
+        if "by_hand" in differing:
+            differing.remove("by_hand")
+        if not differing:
+            return Mismatch()
+
         # Marks can be changed after the handing out, and a bare script names no course at all.
         names_a_course = bool(theirs.settings) or "cardlib.checks.check(" in source
-        if differing := [key for key in differing if key != "by_hand"]:
-            review_reason = (
-                "It was made for another course, or another version of this one. It differs "
-            )
-            review_reason += f"from the --course file in: {', '.join(differing)}."
-            return Mismatch(review_reason, is_foreign=names_a_course and differing != ["marks"])
-        return Mismatch()
+        return Mismatch(
+            "It was made for another course, or another version of this one. It differs "
+            f"from the --course file in: {', '.join(differing)}.",
+            is_foreign=names_a_course and differing != ["marks"],
+        )
 
     def try_out(self, namespace: dict[str, Any], report: Report) -> tuple[str, str]:
+        """Run main(). Return what it printed, and a reason to look if it belies a low mark."""
         lost = [result for result in report.results if not result.passed]
         failed = [result for result in lost if result.status != "not started"]
+
         with Guard().on() as guard:
             bench = CardBench(namespace, guard, {})
             guard.output.listen()
@@ -78,12 +90,13 @@ class CardSpec(AssignmentSpec):
 
 
 def _has_unreadable_cards(bench: CardBench) -> bool:
+    """Whether a new deck holds things that we cannot read as cards."""
     with suppress(Fault):
         deck = bench.new_deck()
         return bool(stored(deck)) and not bench.call("cards", stored_faces, deck)
     return False
 
 
-def _as_read(text: str) -> str:
-    """Without what an editor or the handing out may change: spacing, and our own comments."""
+def _bare_text(text: str) -> str:
+    """A text without what an editor or the handing out may change: spacing, and our comments."""
     return " ".join(re.sub(r"<!--(\w+|/)-->", "", text).split())

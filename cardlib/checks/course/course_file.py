@@ -13,7 +13,7 @@ from cardlib.checks.course.wording import phrases
 from cardlib.checks.deck_reader import spellings
 from cardlib.checks.parts import PARTS
 from cardlib.checks.rules import COURSE_VARIABLE, Rules, checked_table
-from cardlib.harness import Part, Rubric
+from cardlib.harness import Rubric
 from cardlib.harness.assignment_spec import FIRST_COLUMNS, NOTE_COLUMNS
 
 LARGEST_COURSE_FILE = 100_000
@@ -22,28 +22,26 @@ _CHECK_CELL = re.compile(r"""^report = cardlib\.checks\.check\(globals\(\), ["']
 
 
 class Course:
-    """`settings` is the file's content. A ValueError names `origin` and what is wrong in it."""
+    """A course's title, due date, marks and rules.
+
+    `settings` is its file's content. A ValueError names `origin` and what is wrong in it.
+    """
 
     def __init__(self, settings: object, origin: object = "the course") -> None:
         try:
             keys = ("title", "due", "marks", "by_hand", "rules")
-            self.settings = settings = checked_table(settings, "the file", keys)
-            self.title, self.due = (_text(settings, key) for key in ("title", "due"))
-            self.rules = Rules.read(settings.get("rules", {}))
+            self.settings = checked_table(settings, "the file", keys)
+            self.title = _text(self.settings, "title")
+            self.due = _text(self.settings, "due")
+            self.rules = Rules.read(self.settings.get("rules", {}))
+
             self.marks = {name: part.marks for name, part in PARTS.items()}
-            self.marks |= _marks(checked_table(settings.get("marks", {}), "marks"))
+            self.marks |= _marks(self.settings, "marks")
             if unknown := [name for name in self.marks if name not in PARTS]:
                 wrong = f"marks has no key {unknown[0]!r}; it has {', '.join(PARTS)}"
                 raise ValueError(not_installed(unknown[0]) if origin == COURSE_VARIABLE else wrong)
-            by_hand = _marks(checked_table(settings.get("by_hand", {}), "by_hand"))
-            self.by_hand = {name: marks for name, marks in by_hand.items() if marks}
-            taken = {"", "adjustment", *FIRST_COLUMNS, *NOTE_COLUMNS, *PARTS}
-            for name in by_hand:
-                if name.casefold() in taken or name != name.strip():
-                    raise ValueError(
-                        f"by_hand cannot have a part called {name!r}: the name is taken"
-                    )
-                taken.add(name.casefold())
+
+            self.by_hand = _by_hand(self.settings)
             if not any(self.marks.values()):
                 raise ValueError("marks drops every part")
         except ValueError as error:
@@ -51,9 +49,11 @@ class Course:
 
     @classmethod
     def read(cls, path: str | Path | None) -> "Course":
+        """Read a course file. With no path, it is the standard course."""
         if path is None:
             return cls({})
-        if not (path := Path(path)).is_file():
+        path = Path(path)
+        if not path.is_file():
             raise ValueError(f"there is no course file called {path}")
         if path.stat().st_size > LARGEST_COURSE_FILE:
             raise ValueError(f"{path} is over the limit of {LARGEST_COURSE_FILE // 1000} kB")
@@ -67,7 +67,8 @@ class Course:
     @classmethod
     def carried_by(cls, source: str) -> "Course":
         """The course that a notebook's code names, read without running it."""
-        if not (found := re.search(rf"(?ms)^{COURSE_VARIABLE} = (\{{.*?^\}})", source)):
+        found = re.search(rf"(?ms)^{COURSE_VARIABLE} = (\{{.*?^\}})", source)
+        if not found:
             return cls({})
         try:
             return cls(ast.literal_eval(found[1]), COURSE_VARIABLE)
@@ -76,16 +77,14 @@ class Course:
 
     @property
     def rubric(self) -> Rubric:
+        """The parts, with this course's marks, and with its house rules in their words."""
         words = phrases(self.rules)
-
-        def adapted(name: str, part: Part) -> Part:
+        parts = {}
+        for name, part in PARTS.items():
             rule = re.sub(r"\{(\w+)\}", lambda found: words.get(found[1], found[0]), part.rule)
-            names = [spelling for name in part.defines for spelling in spellings(name)]
-            return part._replace(marks=self.marks[name], rule=rule, defines=names)
-
-        parts = {name: adapted(name, part) for name, part in PARTS.items()}
-        bench = partial(CardBench, rules=self.rules)
-        return Rubric(parts, bench, self.by_hand)
+            defines = [spelling for thing in part.defines for spelling in spellings(thing)]
+            parts[name] = part._replace(marks=self.marks[name], rule=rule, defines=defines)
+        return Rubric(parts, partial(CardBench, rules=self.rules), self.by_hand)
 
 
 def missing_parts(source: str) -> str:
@@ -95,6 +94,7 @@ def missing_parts(source: str) -> str:
 
 
 def not_installed(part: object) -> str:
+    """The message for a part that this installation lacks."""
     return (
         f"The installed cardlib, version {__version__}, has no part called {part!r}. If the "
         "notebook came with a wheel (a .whl file), install that one."
@@ -102,14 +102,31 @@ def not_installed(part: object) -> str:
 
 
 def _text(settings: dict[str, Any], key: str) -> str:
-    if isinstance(value := settings.get(key, ""), dict | list | bool):
+    """Return a setting as one line of text, and keep it so in the settings too."""
+    if key not in settings:
+        return ""
+    value = settings[key]
+    if isinstance(value, dict | list | bool):
         raise ValueError(f"{key} must be a text in quotes, not {value!r}")
-    if key in settings:  # TOML reads an unquoted date as a date
-        settings[key] = " ".join(str(value).split())
-    return str(settings.get(key, ""))
+    text = " ".join(str(value).split())  # TOML reads an unquoted date as a date
+    settings[key] = text
+    return text
 
 
-def _marks(table: dict[str, Any]) -> dict[str, float]:
+def _by_hand(settings: dict[str, Any]) -> dict[str, float]:
+    """The marks of the parts that a person marks. Each needs a gradebook column of its own."""
+    table = _marks(settings, "by_hand")
+    taken = {"", "adjustment", *FIRST_COLUMNS, *NOTE_COLUMNS, *PARTS}
+    for name in table:
+        if name.casefold() in taken or name != name.strip():
+            raise ValueError(f"by_hand cannot have a part called {name!r}: the name is taken")
+        taken.add(name.casefold())
+    return {name: marks for name, marks in table.items() if marks}
+
+
+def _marks(settings: dict[str, Any], key: str) -> dict[str, float]:
+    """Return the table of marks under this key, or refuse it."""
+    table = checked_table(settings.get(key, {}), key)
     for name, marks in table.items():
         is_in_range = type(marks) in (int, float) and 0 <= marks <= MOST_MARKS
         if not is_in_range or round(marks, 2) != marks:

@@ -9,6 +9,7 @@ from cardlib.checks.course.course_file import missing_parts
 from cardlib.harness.ownership import is_learner_module
 from cardlib.harness.source import cells_run
 
+# Patterns in the code that has been run, and what each one means for grading.
 _SIGNS = {
     r"\b(input|getpass)\(": "Your code asks for typing, and grading can only press Enter.",
     r"\b(open|read_\w+|loadtxt)\(": (
@@ -19,20 +20,25 @@ _SIGNS = {
 
 
 def warning(namespace: dict[str, Any]) -> str:
-    """Empty if nothing that IPython has run suggests a difference."""
-    if not (history := cells_run(namespace)):
+    """Say why grading may give a lower mark. It is empty if no cell that has run suggests so."""
+    history = cells_run(namespace)
+    if not history:
         return ""
+
+    # Comments do not count, and nor does the line that installs this kit.
     source = re.sub(r"(?m)^\s*#.*|.*cardlib_notebooks.*", "", "\n".join(history))
     reasons = [reason for sign, reason in _SIGNS.items() if re.search(sign, source)]
     if missing := missing_parts(source):
         reasons.append(missing)
     if "'run', " in source or any(_is_imported(thing, namespace) for thing in namespace.values()):
         reasons.append("Your code uses a `.py` file of your own, so hand that in too.")
-    if len(set(cells := list(filter(None, history)))) < len(cells):
+    cells = list(filter(None, history))
+    if len(set(cells)) < len(cells):
         reasons.append(
             "Some cells have run more than once, so this total may rely on code that has since "
             "been changed. Choose Kernel > Restart Kernel and Run All Cells."
         )
+
     if not reasons:
         return ""
     return (
@@ -42,5 +48,6 @@ def warning(namespace: dict[str, Any]) -> str:
 
 
 def _is_imported(thing: object, namespace: dict[str, Any]) -> bool:
+    """Whether this is one of the student's own modules, or a class or function from one."""
     home = sys.modules.get(thing.__module__) if isinstance(thing, type | FunctionType) else thing
     return is_learner_module(home) and vars(home) is not namespace

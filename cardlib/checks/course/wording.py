@@ -4,7 +4,7 @@ from itertools import groupby
 
 from cardlib.checks.assignment.step9_trick import winner
 from cardlib.checks.rules import Rules, plurals
-from cardlib.deck import ACE, FRESH_ORDER, CardSuitType, CardType, suit_name, value_name
+from cardlib.deck import ACE, FRESH_ORDER, KING, CardSuitType, CardType, suit_name, value_name
 
 _DIAMOND, _CLUB, _HEART, _SPADE = CardSuitType
 # The first four cards are from Player 1's hand in the sample, and the last is from Player 4's.
@@ -12,7 +12,7 @@ _SAMPLE = [(_DIAMOND, 11), (_DIAMOND, 4), (_CLUB, 7), (_HEART, 13), (_HEART, 3),
 
 
 def phrases(rules: Rules) -> dict[str, str]:
-    """What a part's rule can have in {braces}."""
+    """The words for each name that a part's rule can have in {braces}."""
     scores = ", ".join(f"{cards} scores {points}" for cards, points in _points_rows(rules))
     best = "the highest card of the suit led"
     if rules.trump:
@@ -26,7 +26,7 @@ def phrases(rules: Rules) -> dict[str, str]:
 
 
 def passages(rules: Rules) -> dict[str, str]:
-    """The same and more, as Markdown for the assignment."""
+    """The phrases, and the longer pieces of Markdown that the assignment's text needs."""
     rows = [f"| {cards} | {points} |" for cards, points in _points_rows(rules)]
     return phrases(rules) | {
         "points_table": "\n".join(["| Card | Points |", "|:--|--:|", *rows]),
@@ -46,6 +46,7 @@ def _points_rows(rules: Rules) -> list[tuple[str, int]]:
 
 
 def _run_name(low: CardType, high: CardType) -> str:
+    """Name the cards of one suit from `low` to `high`."""
     each = f"each {suit_name(low.suit)}"
     if low == high:
         return f"the {low}"
@@ -57,21 +58,37 @@ def _run_name(low: CardType, high: CardType) -> str:
 
 
 def _sample(rules: Rules) -> str:
+    """A sample of what the whole program prints."""
     hand = rules.sort({CardType(*card) for card in _SAMPLE} - {rules.lead})
     heading, *first, last = rules.columns(hand)
-    lines = ["Player 1", heading, *first, "...", "", "Player 4", heading, "...", last, ""]
-    lines += [f"Player 3 has the {rules.lead}", "Player 3 leads"]
-    return "\n".join(["```text", *lines, "```"])
+    rows = "\n".join(first)
+    return (
+        "```text\n"
+        f"Player 1\n{heading}\n{rows}\n...\n\n"
+        f"Player 4\n{heading}\n...\n{last}\n\n"
+        f"Player 3 has the {rules.lead}\n"
+        "Player 3 leads\n"
+        "```"
+    )
 
 
 def _worked_trick(rules: Rules) -> str:
+    """An example of a trick that Player 3 leads, with who wins it and why."""
     led, other = [suit for suit in (_CLUB, _HEART, _DIAMOND) if suit is not rules.trump][:2]
-    cards = [CardType(led, 9), CardType(other, ACE), CardType(led, 13)]
-    cards.append(CardType(rules.trump or led, 4))
+    cards = [
+        CardType(led, 9),
+        CardType(other, ACE),
+        CardType(led, KING),
+        CardType(rules.trump or led, 4),
+    ]
     answer = winner(rules.trump)(cards, 3), sum(rules.points[card] for card in cards)
+
     why = f"The Ace is not a {suit_name(led)}, so the King wins"
     if rules.trump:
         why = f"The {cards[-1]} is the only trump, so it beats both the King and the Ace"
-    table = ["| Player | 3 | 4 | 1 | 2 |", "|:--|:-:|:-:|:-:|:-:|"]
-    table.append(f"| Card | {' | '.join(map(str, cards))} |")
-    return "\n".join([*table, "", f"{why}, and the answer is `{answer}`."])
+    return (
+        "| Player | 3 | 4 | 1 | 2 |\n"
+        "|:--|:-:|:-:|:-:|:-:|\n"
+        f"| Card | {' | '.join(map(str, cards))} |\n\n"
+        f"{why}, and the answer is `{answer}`."
+    )

@@ -22,13 +22,14 @@ from cardlib.harness import Blocked, Crash, Fault, NotStarted, WrongRules, by_na
 from cardlib.harness.source import has_node
 from cardlib.views import deal_frame
 
-FIVE = list(FRESH_ORDER[:5])
+FIVE_CARDS = list(FRESH_ORDER[:5])
 
 
 @part("CardSuitType", defines=["CardSuitType"])
 def suits(bench: CardBench) -> None:
     """The members are DIAMOND, CLUB, HEART and SPADE, numbered 1 to 4 in that order."""
-    judge_suits(bench, own := bench.find("CardSuitType"))
+    own = bench.find("CardSuitType")
+    judge_suits(bench, own)
     found = {name: member.value for name, member in own.__members__.items()}
     wanted = {suit.name: suit.value for suit in CardSuitType}
     if list(found.items()) != list(wanted.items()):
@@ -44,8 +45,8 @@ def points_for(bench: CardBench) -> None:
     bench.compare(
         "points_for",
         [(suit, value) for suit in bench.lookup("CardSuitType") for value in VALUES],
-        lambda suit, value: CardType(CardSuitType[suit.name], value).points,
-        {"No card scores anything.": lambda *_: 0},
+        right=lambda suit, value: CardType(CardSuitType[suit.name], value).points,
+        wrong={"No card scores anything.": lambda *_: 0},
     )
 
 
@@ -66,14 +67,14 @@ def card_table(bench: CardBench) -> None:
             "points": [card.points for card in hand],
         }
 
-    hands = [[seeded_hands(7)[1][2:5]], [FIVE[:2]], [list(FRESH_ORDER)]]
+    hands = [[seeded_hands(7)[1][2:5]], [FIVE_CARDS[:2]], [list(FRESH_ORDER)]]
     bench.compare("card_table", hands, right, read=columns)
 
 
 @part()
 def make_cards(bench: CardBench) -> None:
     """`make_cards()` returns a new list of 52 cards: suit by suit, and from 2 up to 14 in each."""
-    [first, second] = bench.observe("make_cards", [[], []])
+    first, second = bench.observe("make_cards", [[], []])
     for _, cards, call in (first, second):
         if not isinstance(cards, list):
             raise Fault(f"`make_cards` returned {describe(cards)}, not a list.", call=call)
@@ -120,7 +121,7 @@ def test_dealing(bench: CardBench) -> None:
     """
     if not has_node(bench.find("test_dealing"), lambda node: isinstance(node, ast.Assert)):
         raise NotStarted("`test_dealing` has no `assert` yet.")
-    cards = own_cards(bench)
+    cards = _own_cards(bench)
     faulty = {flaw: our_deck(cards, flaw) for flaw in (SAME_SIZE, DROPS)}
     faulty["returns the bottom card"] = our_deck(cards, top=0)
     faulty["returns the card under the top one"] = our_deck(cards, top=-2)
@@ -132,15 +133,20 @@ def swap(bench: CardBench) -> None:
     """After `swap(cards, i, j)`, the cards in slots `i` and `j` have changed places."""
 
     def swapped(cards: list[CardType], i: int, j: int, fills: str = "ij") -> list[CardType]:
-        sources = {i: j if "i" in fills else i, j: i if "j" in fills else j}
-        return [cards[sources.get(slot, slot)] for slot in range(len(cards))]
+        """The list after a swap that fills only the slots which `fills` names."""
+        after = cards.copy()
+        if "i" in fills:
+            after[i] = cards[j]
+        if "j" in fills:
+            after[j] = cards[i]
+        return after
 
-    wrong: WrongRules = {
-        "The list that it is given never changes.": lambda cards, *_: cards,
+    wrong = {
+        "The list that it is given never changes.": partial(swapped, fills=""),
         "Slot `j` never gets the card from slot `i`.": partial(swapped, fills="i"),
         "Slot `i` never gets the card from slot `j`.": partial(swapped, fills="j"),
     }
-    inputs = [(FIVE[:3], 0, 2), (FIVE, 3, 1), (FIVE, 2, 2)]
+    inputs = [(FIVE_CARDS[:3], 0, 2), (FIVE_CARDS, 3, 1), (FIVE_CARDS, 2, 2)]
     bench.compare("swap", inputs, swapped, wrong, read=lambda _, cards, *__: cards)
 
 
@@ -161,7 +167,7 @@ def heart_points(bench: CardBench) -> None:
     """`heart_points(frame)` returns a table with the total of each player's Hearts."""
 
     def read(result: Any, _: object) -> object:
-        """A Series, a DataFrame or a dictionary will do."""
+        """Each player's total as a dictionary, from a Series, a DataFrame or a dictionary."""
         if "player" in getattr(result, "columns", ()):
             result = result.set_index("player")
         columns = list(getattr(result, "columns", ()))
@@ -173,9 +179,9 @@ def heart_points(bench: CardBench) -> None:
     bench.compare(
         "heart_points",
         [[deal_frame(seeded_hands(seed))] for seed in (7, 1, 42)],
-        lambda deal: _totals(deal[deal["suit"] == "Heart"]),
-        {"It adds up every suit.": _totals, "It keeps no rows at all.": lambda _: {}},
-        read,
+        right=lambda deal: _totals(deal[deal["suit"] == "Heart"]),
+        wrong={"It adds up every suit.": _totals, "It keeps no rows at all.": lambda _: {}},
+        read=read,
     )
 
 
@@ -219,6 +225,7 @@ def _expect_a_frame(bench: CardBench, thing: object) -> None:
 
 
 def _totals(rows: Any) -> Any:
+    """Add up each player's points in these rows of a DataFrame."""
     return rows.groupby("player")["points"].sum().to_dict()
 
 
@@ -254,13 +261,16 @@ def pattern(bench: CardBench) -> None:
         "It leaves out a suit with no cards.": lambda hand: [n for n in right(hand) if n],
     }
     bench.find("pattern")
-    own = {face_of(card): card for card in own_cards(bench)}
+    own = {face_of(card): card for card in _own_cards(bench)}
     hands = [*seeded_hands(7), *in_blocks(list(FRESH_ORDER)), FRESH_ORDER[5:18]]
     bench.compare("pattern", [[[own[card] for card in hand]] for hand in hands], right, wrong)
 
 
-def own_cards(bench: CardBench) -> list[Any]:
-    """The notebook's own kind of card, which never equals the library's. Some have none."""
+def _own_cards(bench: CardBench) -> list[Any]:
+    """A whole deck of the notebook's own kind of card, which never equals the library's.
+
+    Where a notebook has no suits or no card class of its own, the library's are used.
+    """
     own_suits = bench.lookup("CardSuitType") or CardSuitType
     own_class = bench.lookup("CardType") or CardType
     cards: list[Any] = bench.call(

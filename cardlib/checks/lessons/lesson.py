@@ -8,7 +8,6 @@ from cardlib.checks.card_bench import CardBench
 from cardlib.checks.course.course_file import Course
 from cardlib.harness import Blocked, Report, Rubric
 from cardlib.harness.judging import judge
-from cardlib.harness.report import Result
 
 
 class Lesson:
@@ -23,23 +22,30 @@ class Lesson:
         self._namespace = namespace
 
     def check(self, *pieces: str) -> Report:
-        """A piece passes if the assignment would accept it, and it is as the lesson asks."""
+        """Check these pieces. One passes if the assignment accepts it and the lesson does too."""
         rubric = _rubric()
         if not pieces or not rubric.parts.keys() >= set(pieces):
             raise ValueError(f"name the pieces to check, from {', '.join(rubric.parts)}")
+
         stricter = {piece: f"{piece}_in_the_lesson" for piece in pieces}
         names = [*pieces, *(name for name in stricter.values() if name in rubric.parts)]
         report = judge(self._namespace, rubric, names)
         results = {result.part: result for result in report.results}
-        shown: dict[str, Result] = {}
+
+        # A piece has one row. The lesson's stricter result shows only if it alone fails.
+        shown = {}
         for piece in pieces:
-            second = results.get(stricter[piece], results[piece])
-            shown[piece] = second if results[piece].passed and not second.passed else results[piece]
+            first = results[piece]
+            second = results.get(stricter[piece], first)
+            shown[piece] = second if first.passed and not second.passed else first
+
         # A method must not seem to work while only a stand-in for its class does.
-        deck, dealing = shown.get("deck"), shown.get("deal_card")
+        deck = shown.get("deck")
+        dealing = shown.get("deal_card")
         if deck and dealing and dealing.passed and not deck.passed:
             saw = f"This waits until “{deck.title}” passes."
             shown["deal_card"] = dealing._replace(status=Blocked.status, saw=saw, cause="")
+
         quoted = ", ".join(f'"{piece}"' for piece in pieces)
         return Report(shown.values(), report.replays, known_as=f"lesson.check({quoted})")
 
@@ -72,13 +78,14 @@ def check_exercise(function: Callable[..., Any]) -> Report:
 
 
 def _rubric() -> Rubric:
+    """All that a lesson can check: the assignment's parts, their stricter forms, the exercises."""
     # Each of the grader's processes would pay for these imports, and use neither.
     from cardlib.checks.lessons.exercises import EXERCISES
     from cardlib.checks.lessons.stricter_parts import STRICTER_PARTS
 
     parts = {name: part._replace(marks=0) for name, part in Course({}).rubric.parts.items()}
-    for key, rule in STRICTER_PARTS.items():
+    for key, stricter in STRICTER_PARTS.items():
         name = key.removesuffix("_in_the_lesson")
-        parts[key] = rule._replace(title=parts[name].title, needs=[name])
-        parts[name] = parts[name]._replace(rule=rule.rule)
+        parts[key] = stricter._replace(title=parts[name].title, needs=[name])
+        parts[name] = parts[name]._replace(rule=stricter.rule)
     return Rubric(parts | EXERCISES, CardBench)

@@ -23,10 +23,12 @@ def points_in_the_lesson(bench: CardBench) -> None:
     for name, wanted in (("suit", spade), ("value", QUEEN), ("points", 100)):
         if not hasattr(card, name):
             raise Fault(f"We made the Queen of Spades, and it has no `{name}`.")
-        if inspect.ismethod(found := getattr(card, name)):
+        found = getattr(card, name)
+        if inspect.ismethod(found):
             raise Fault(f"`{name}` is an ordinary method.", "Put `@property` above it.")
         if not same(found, wanted):
             raise Fault(f"We made the Queen of Spades, and its `{name}` is {describe(found)}.")
+
     if bench.call("CardType", bench.find("CardType"), spade, QUEEN) != card:
         raise Fault("We made the Queen of Spades twice, and the two cards are not equal.")
 
@@ -49,9 +51,12 @@ def deal_card_in_the_lesson(bench: CardBench) -> None:
     """`deal_card` lowers the count and returns the card in that slot, and the list never changes.
     `get_size` returns the count. `is_empty` returns `True` if it is 0, and `False` otherwise.
     """
-    before = stored(deck := bench.new_deck())
-    if (answer := bench.use(deck, "is_empty")) is not False:
+    deck = bench.new_deck()
+    before = stored(deck)
+    answer = bench.use(deck, "is_empty")
+    if answer is not False:
         raise bench.fault(f"On a new deck, `is_empty` returned {describe(answer)}, not `False`.")
+
     for wanted in reversed(before):
         if bench.use(deck, "deal_card") is not wanted:
             raise bench.fault("`deal_card` did not return the top card.", expected=wanted)
@@ -64,22 +69,30 @@ def shuffle_in_the_lesson(bench: CardBench) -> None:
     """`shuffle_card(seed)` starts from a full deck in its first order, and follows the lesson's
     plan with `random.Random(seed)`. A seed then gives the same cards on every computer.
     """
-    deck, ours = bench.new_deck(), CardClass()
+    deck = bench.new_deck()
     if not takes_seed(deck):
         raise Fault("`shuffle_card` has no parameter called `seed`.")
-    for turn, seed in enumerate((7, 42, 0)):
+
+    ours = CardClass()
+    history = "We shuffled a new deck"
+    for seed in (7, 42, 0):
+        opening = f"{history} with seed {seed}"
+        history = "We dealt a whole deck, and shuffled it again"
         ours.shuffle_card(seed)
         bench.use(deck, "shuffle_card", seed=seed)
-        call, opening = bench.guard.latest, f"We shuffled a new deck with seed {seed}"
+        call = bench.guard.latest
         call.name = f"shuffle_card(seed={seed})"
-        if turn:
-            opening = f"We dealt a whole deck, and shuffled it again with seed {seed}"
-        if not same(size := bench.use(deck, "get_size"), DECK_SIZE):
+
+        size = bench.use(deck, "get_size")
+        if not same(size, DECK_SIZE):
             raise Fault(f"{opening}, and `get_size` then gave {describe(size)}.", call=call)
-        dealt, wanted = faces_of(bench.deal_all(deck)), stored(ours)[::-1]
-        if dealt != wanted:
+
+        # The top card is the last of the list, so dealing gives the list backwards.
+        order = faces_of(bench.deal_all(deck))[::-1]
+        wanted = stored(ours)
+        if order != wanted:
             saw = f"{opening}. Its cards are mixed, but not in the order that the plan gives."
-            picture = bench.show({"your deck": dealt[::-1], "expected": wanted[::-1]}).html
+            picture = bench.show({"your deck": order, "expected": wanted}).html
             raise Fault(saw, call=call, picture=picture)
 
 
@@ -99,6 +112,7 @@ def deal_hands_in_the_lesson(bench: CardBench) -> None:
     except Crash as crash:
         crash.saw = f"We gave it a deck that has only the four methods, and {crash.saw}"
         raise
+
     if not isinstance(hands, list):
         raise bench.fault(f"`deal_hands` returned {describe(hands)}, not a list.")
     wanted = in_turn(list(reversed(FRESH_ORDER)))
@@ -113,10 +127,12 @@ def sort_in_the_lesson(bench: CardBench) -> None:
     suit from high to low.
     """
     for hand in next(bench.tables(2)):
-        returned = bench.call("sort_cards", bench.find("sort_cards"), given := hand.copy())
+        given = hand.copy()
+        returned = bench.call("sort_cards", bench.find("sort_cards"), given)
         if bench.guard.latest.changed or returned is given:
             raise bench.fault("`sort_cards` changed the list that it was given.")
-        if returned != (wanted := bench.rules.sort(hand)):
+        wanted = bench.rules.sort(hand)
+        if returned != wanted:
             saw = "Each suit is together, but this is not the list that the exercise asks for."
             raise bench.fault(saw, expected=wanted)
 
@@ -126,8 +142,10 @@ def main_in_the_lesson(bench: CardBench) -> None:
     """`main(seed)` shuffles a new deck with its seed, and deals it. It prints each hand sorted,
     under a heading such as “Player 1”, and says which player has the 2 of Clubs.
     """
-    if not takes_seed(deck := bench.new_deck()):
+    deck = bench.new_deck()
+    if not takes_seed(deck):
         raise Fault("The deck's `shuffle_card` has no parameter called `seed`.")
+
     dealt = list[object]()
     bench.spy(type(deck), "deal_card", lambda _, card: dealt.append(card))
     bench.guard.output.listen()
@@ -138,6 +156,7 @@ def main_in_the_lesson(bench: CardBench) -> None:
         bench.call("main", bench.find("main"), seed)
         if faces_if_cards(dealt[:DECK_SIZE]) != wanted:
             raise bench.fault(f"`main({seed})` did not deal the cards that seed {seed} names.")
+
     if not {1, 2, 3, 4} <= set(players_named(bench.guard.printed)):
         raise bench.fault("`main` does not put a heading such as “Player 1” over each hand.")
 
