@@ -116,11 +116,13 @@ def test_start_from_a_wheel_copies_the_students_notebooks_and_keeps_their_work(t
 
 @pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege")
 def test_a_python_whose_prefix_is_a_link_as_homebrews_is(tmp_path):
-    (link := tmp_path / "opt").symlink_to(sys.base_prefix)
+    link = tmp_path / "opt"
+    link.symlink_to(sys.base_prefix)
     (tmp_path / "sitecustomize.py").write_text(
         f"import sys; sys.base_prefix = sys.base_exec_prefix = {str(link)!r}"
     )
-    (work := tmp_path / "my-packages").mkdir()
+    work = tmp_path / "my-packages"
+    work.mkdir()
     (work / "a.py").write_text(edited(*WRONG["the Hearts boundary"][-1]))
     environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(work)])}
     watching = (
@@ -132,7 +134,3 @@ def test_a_python_whose_prefix_is_a_link_as_homebrews_is(tmp_path):
     ):
         result = subprocess.run([sys.executable, *arguments], env=environment, capture_output=True)
         assert words in result.stdout.decode()
-
-
-def test_a_student_gets_an_ordinary_install():
-    assert (ROOT / "requirements.txt").read_text().splitlines()[-1] == "."

@@ -1,15 +1,36 @@
 """Work a widget as a user does: by its controls, and by what a notebook shows of it."""
 
-from ipywidgets import IntSlider
+from ipywidgets import HTML, IntSlider
 
 
-def control(widget, description):
-    [found] = [each for each in widget.children[0].children if each.description == description]
+def _inside(widget):
+    """Every widget that this one holds, however they are laid out."""
+    for child in getattr(widget, "children", ()):
+        yield child
+        yield from _inside(child)
+
+
+def _labels(widget):
+    options = [option for option in getattr(widget, "options", ()) if isinstance(option, str)]
+    return [getattr(widget, "description", ""), *options]
+
+
+def control(widget, label):
+    """The one control that shows this label, as its name or as one of its choices."""
+    [found] = [each for each in _inside(widget) if label in _labels(each)]
     return found
 
 
 def slider(widget):
-    [found] = [each for each in widget.children[0].children if isinstance(each, IntSlider)]
+    [found] = [each for each in _inside(widget) if isinstance(each, IntSlider)]
+    return found
+
+
+def canvas(widget):
+    """The widget that holds the live picture, which a saved notebook must show too."""
+    saved = widget._repr_mimebundle_()["text/html"]
+    pages = [each for each in _inside(widget) if isinstance(each, HTML)]
+    [found] = [page for page in pages if page.value and saved.endswith(page.value)]
     return found
 
 
@@ -21,7 +42,4 @@ def shown(widget, step=None):
 
 
 def html(widget):
-    """The live picture, which a saved notebook must show too."""
-    live = widget.children[-1].value
-    assert widget._repr_mimebundle_()["text/html"].endswith(live)
-    return live
+    return canvas(widget).value
