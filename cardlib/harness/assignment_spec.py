@@ -13,13 +13,18 @@ NOTE_COLUMNS = ("note", "needs_a_look")
 
 
 class Mismatch(NamedTuple):
+    """How a handed-in file differs from this assignment. By default, it does not."""
+
     review_reason: str = ""
     # True if a mark by this rubric is known to be the wrong one for the file.
     is_foreign: bool = False
 
 
 class AssignmentSpec:
-    """A course overrides what it needs. Each `source` is the code of a handed-in file."""
+    """What a grader must know about an assignment.
+
+    A course overrides what it needs. Each `source` is the code of a handed-in file.
+    """
 
     # Statements that only show things, and so need not be run.
     showing = re.compile(r"\bcheck\(globals\(\)|^report\.")
@@ -28,16 +33,17 @@ class AssignmentSpec:
         self.rubric = rubric
 
     def is_lesson(self, source: str, answers: set[str]) -> bool:
-        """`answers` are the rubric's names that the file defines."""
+        """Say whether the file is a lesson. `answers` are the rubric's names that it defines."""
         return False
 
     def own_writing(self, texts: Sequence[str], source: str) -> tuple[str, ...]:
-        """Those of the text cells that are not as the student was given them."""
+        """Pick out the text cells that the student wrote or changed."""
         return tuple(texts)
 
     def mismatch(self, source: str) -> Mismatch:
+        """Say whether the file was written for another assignment, or another version of it."""
         return Mismatch()
 
     def try_out(self, namespace: dict[str, Any], report: Report) -> tuple[str, str]:
-        """Run the whole program: what it printed, and any reason for a person to look."""
+        """Run the whole program. Return what it printed, and any reason for a person to look."""
         return "", ""

@@ -20,13 +20,18 @@ _RETURNS_NONE = (
 
 
 class Case(NamedTuple):
+    """One trial of a learner's function: what it was given, and what came of it."""
+
     arguments: Sequence[Any]
     outcome: Any
     call: Call
 
 
 def established(cases: Sequence[Case], wrong: WrongRules) -> str:
-    """The cause whose wrong rule gives just what the learner's code gave, in every case."""
+    """Find the cause whose wrong rule gives just what the learner's code gave, in every case.
+
+    The text is empty if no rule fits.
+    """
     if all(case.outcome is None and case.call.result is None for case in cases):
         return _RETURNS_NONE
     for cause, rule in wrong.items():
@@ -36,37 +41,48 @@ def established(cases: Sequence[Case], wrong: WrongRules) -> str:
 
 
 class Bench:
-    """Each attempt at a part gets a new one, and whatever is changed through it is undone."""
+    """A judge's access to the learner's definitions. A course adds to it in a subclass.
+
+    Each attempt at a part gets a new one, and whatever is changed through it is undone.
+    """
 
     def __init__(
         self, namespace: dict[str, Any], guard: Guard, verdicts: Mapping[str, Fault | None]
     ) -> None:
-        """`verdicts` are those of the parts that this one needs."""
-        self._namespace, self.substituted = namespace, set[str]()
+        self.guard = guard
+        self.call = guard.call
+        # For each part that this one needs: its fault, or None if it passed.
+        self.verdicts = verdicts
+        # The names that now hold a stand-in.
+        self.substituted = set[str]()
+        # If a stand-in had to guess: what the learner must mend first.
+        self.stand_in_guess: str | None = None
+        self._namespace = namespace
         self._protected = set[str]()
-        self.guard, self.call, self.verdicts = guard, guard.call, verdicts
 
     @staticmethod
     def spellings(name: str) -> Sequence[str]:
+        """List the names under which a learner may define this one."""
         return (name,)
 
     def show(self, value: object) -> Picture:
-        """How a value appears in the evidence."""
+        """Draw a value for the evidence."""
         return code(brief(value))
 
     def remark(self) -> str:
-        """A fact about the learner's notebook that comes before any other cause of a failure."""
+        """State any fact about the notebook that comes before other causes of a failure."""
         return ""
 
     def fault(self, saw: str, cause: str = "", **details: Any) -> Fault:
-        """A fault whose evidence is the latest call."""
+        """Make a fault whose evidence is the latest call."""
         return Fault(saw, cause, call=self.guard.latest, **details)
 
     def sound(self, *parts: str) -> bool:
+        """Say whether all of these earlier parts passed."""
         return all(isinstance(self.verdicts.get(part), Advice | None) for part in parts)
 
     def lookup(self, name: str) -> Any:
-        """The learner's definition in any spelling, preferring one that is written."""
+        """Return the learner's definition in any spelling, or None. A written one beats a stub."""
         if name not in self._protected:  # a shuffle's check looks up its class 1,200 times
             self._protected.add(name)
             self.guard.protect(*(Variable(self._namespace, key) for key in self.spellings(name)))
@@ -74,13 +90,14 @@ class Bench:
         return min(found, key=is_stub, default=None)
 
     def find(self, name: str) -> Any:
-        """The learner's own, written definition."""
+        """Return the learner's own, written definition, or raise a Fault that says why not."""
         thing = self.lookup(name)
         if name in self.substituted:
             return thing
         if thing is None:
             cause = "If you have written it, run the cells above, and see that none shows an error."
             raise NotStarted(f"`{name}` is not defined yet.", cause)
+
         kind = "class" if name[0].isupper() else "function"
         if not (isinstance(thing, type) if kind == "class" else callable(thing)):
             raise Fault(f"`{name}` is {describe(thing)}, not a {kind}.")
@@ -103,13 +120,18 @@ class Bench:
     def observe(
         self, name: str, inputs: Iterable[Sequence[Any]], read: Callable[..., Any] | None = None
     ) -> list[Case]:
-        """Call a function on each input. `read` takes its result, and then its arguments."""
-        function, cases = self.find(name), []
+        """Call a function on each input, and return the cases.
+
+        `read` makes a case's outcome from the result, followed by the arguments.
+        """
+        function = self.find(name)
+        cases = []
         for arguments in inputs:
             given = [copy_lists(argument) for argument in arguments]
             result = self.call(name, function, *given)
-            call = self.guard.latest
-            cases.append(Case(arguments, read(result, *given) if read else result, call))
+            call = self.guard.latest  # `read` may make calls of its own
+            outcome = read(result, *given) if read else result
+            cases.append(Case(arguments, outcome, call))
         return cases
 
     def compare(
@@ -122,7 +144,8 @@ class Bench:
     ) -> None:
         """Fail on the first input for which the function differs from `right`."""
         cases = self.observe(name, inputs, read)
-        if misses := [case for case in cases if not same(case.outcome, right(*case.arguments))]:
+        misses = [case for case in cases if not same(case.outcome, right(*case.arguments))]
+        if misses:
             arguments, _, call = misses[0]
             saw = f"`{name}` was wrong in {len(misses)} of the {len(cases)} calls that we made."
             raise Fault(saw, established(cases, wrong or {}), call=call, expected=right(*arguments))

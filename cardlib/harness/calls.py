@@ -10,26 +10,36 @@ from cardlib._describing import describe, shorten
 from cardlib.harness.ownership import is_learner_class
 
 NOTHING: Any = object()  # None is a result like any other
+_BRACKETS: dict[type, str] = {list: "[%s]", tuple: "(%s)", set: "{%s}", dict: "{%s}"}
 
 
 class Call:
+    """One call into a learner's code: what it was given, what it returned and what it printed."""
+
     def __init__(
         self, number: int, name: str, function: Callable[..., Any], given: tuple[Any, ...]
     ) -> None:
-        """Calls are numbered, so that a replay can find this one again."""
-        self.number, self.name, self.function, self.given = number, name, function, given
+        self.number = number  # by which a replay finds this call again
+        self.name = name
+        self.function = function
+        self.given = given
         self.result: Any = NOTHING
         self.printed = ""
-        # True once it is known to have run none of the learner's lines, as reading a field does.
-        self.is_lineless = False
-        self._lists = [copy_lists(argument) for argument in given]
-        items = (item for each in given if type(each) is list for item in _flat(each))
-        self._fields = {id(item): vars(item).copy() for item in items if _has_fields(item)}
+        # False once it is known to have run none of the learner's lines, as reading a field does.
+        self.may_have_run_lines = True
+
+        # The call may change the lists that it is given, and the objects in them.
+        self._given_before = list(map(copy_lists, given))
+        self._fields_before = {}
+        for argument in given:
+            for item in _items_in(argument):
+                if type(getattr(item, "__dict__", None)) is dict:
+                    self._fields_before[id(item)] = vars(item).copy()
 
     @property
     def arguments(self) -> list[Any]:
         """The arguments, with any lists and the objects in them as they were before the call."""
-        return [copy_lists(argument, self._as_it_was) for argument in self._lists]
+        return [copy_lists(argument, self._as_it_was) for argument in self._given_before]
 
     @property
     def changed(self) -> list[int]:
@@ -37,39 +47,44 @@ class Call:
         return [
             at
             for at, (before, after) in enumerate(zip(self.arguments, self.given, strict=True))
-            if type(after) is list and after is not self.result and _ids(before) != _ids(after)
+            if type(after) is list
+            and after is not self.result
+            and copy_lists(before, id) != copy_lists(after, id)
         ]
 
     def _as_it_was(self, item: Any) -> Any:
-        fields = self._fields.get(id(item), {})
+        """Return the item or, if the call changed its fields, a copy that has the old ones."""
+        fields = self._fields_before.get(id(item), {})
         if all(vars(item).get(name) is value for name, value in fields.items()):
             return item
-        vars(earlier := copy(item)).update(fields)
+        earlier = copy(item)
+        vars(earlier).update(fields)
         return earlier
 
 
-def _flat(items: list[Any]) -> list[Any]:
-    return [each for item in items for each in (item if type(item) is list else [item])]
-
-
-def _has_fields(item: object) -> bool:
-    return type(getattr(item, "__dict__", None)) is dict
-
-
-def _ids(items: list[Any]) -> list[object]:
-    return [list(map(id, item)) if type(item) is list else id(item) for item in items]
+def _items_in(argument: Any) -> list[Any]:
+    """List the items of a list, or of a list of lists. Anything else has none."""
+    items = []
+    if type(argument) is list:
+        for item in argument:
+            items += item if type(item) is list else [item]
+    return items
 
 
 def copy_lists(thing: Any, copy_item: Callable[[Any], Any] = lambda item: item) -> Any:
-    """Copy a list and the lists inside it. By default, their items are not copied."""
+    """Copy a list and the lists inside it, with `copy_item(item)` in the place of each item."""
     if type(thing) is not list:
         return thing
     return [[*map(copy_item, each)] if type(each) is list else copy_item(each) for each in thing]
 
 
 def same(first: Any, second: Any) -> bool:
-    """Equality, for which a list, a tuple and an array of the same items are alike."""
-    first, second = (x.tolist() if hasattr(x, "tolist") else x for x in (first, second))
+    """Say whether two values are equal. A list, a tuple and an array of the same items are."""
+    if hasattr(first, "tolist"):
+        first = first.tolist()
+    if hasattr(second, "tolist"):
+        second = second.tolist()
+
     if type(first) in (list, tuple) and type(second) in (list, tuple):
         return len(first) == len(second) and all(map(same, first, second))
     try:
@@ -79,7 +94,7 @@ def same(first: Any, second: Any) -> bool:
 
 
 def brief(thing: Any, name: Callable[[Any], str] = lambda _: "", depth: int = 3) -> str:
-    """Like repr(), but short, and without running a learner's __repr__.
+    """Write a value as repr() does, but short, and without running a learner's __repr__.
 
     `name` may supply the text for anything that it knows.
     """
@@ -90,17 +105,23 @@ def brief(thing: Any, name: Callable[[Any], str] = lambda _: "", depth: int = 3)
         return describe(thing).strip("`")
     if isinstance(thing, type):
         return thing.__name__
-    if kind in (list, tuple, set, dict) and thing:
-        items, most = [], 16 if depth else 0
-        for item in islice(thing, most):
-            value = f": {brief(thing[item], name, depth - 1)}" if kind is dict else ""
-            items.append(brief(item, name, depth - 1) + value)
-        if len(items) < len(thing):
-            items.append(f"… {len(thing)} in all")
-        opening, closing = "[]" if kind is list else "()" if kind is tuple else "{}"
-        return opening + ", ".join(items) + closing
+    if kind in _BRACKETS and thing:
+        return _BRACKETS[kind] % _brief_items(thing, name, depth)
     if callable(thing) and hasattr(thing, "__name__"):
         return f"<the function {thing.__name__}>"
     if is_learner_class(kind):
         return f"<a {kind.__name__}>"
     return shorten(repr(thing), 300)
+
+
+def _brief_items(container: Any, name: Callable[[Any], str], depth: int) -> str:
+    """Write the first few items of a container, with commas between them."""
+    texts = []
+    for item in islice(container, 16 if depth else 0):
+        text = brief(item, name, depth - 1)
+        if type(container) is dict:
+            text += f": {brief(container[item], name, depth - 1)}"
+        texts.append(text)
+    if len(texts) < len(container):
+        texts.append(f"… {len(container)} in all")
+    return ", ".join(texts)

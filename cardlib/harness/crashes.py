@@ -1,4 +1,4 @@
-"""Turn an exception into a finding that points at the learner's own lines."""
+"""Turn an exception into a fault that points at the learner's own lines."""
 
 import ast
 import linecache
@@ -36,34 +36,50 @@ _MEANINGS = {
 
 
 def crash(call: Call, error: BaseException) -> Fault:
+    """Make the fault for an error that ended a call."""
     if isinstance(error, NotImplementedError):
         return NotStarted(f"`{call.name}` still raises NotImplementedError.")
-    summary, lines = summarise(error), learner_lines(error)
+    lines = learner_lines(error)
     if isinstance(error, BadValue):
         return Fault(f"We found {error}.", call=call, lines=lines)
-    meanings = [text for pattern, text in _MEANINGS.items() if re.search(pattern, summary)]
-    cause = meanings[0] if meanings and not is_deliberate(error) else ""
-    if found := re.match(r"TypeError: '(\w+)' object is not callable", summary):
-        held = "a number" if found[1] in ("int", "float") else f"an object of type `{found[1]}`"
-        name = _what_was_called(error) if lines else call.name
-        cause = f"`{name}` holds {held} here, and not a function." if name else cause
-    if name := _attribute_without_self(error):
-        cause = f"This object has a `self.{name}`, but the line says `{name}`, with no `self.`."
-    fault = Crash(f"`{call.name}` stopped with `{summary}`.", cause, call=call, lines=lines)
+
+    saw = f"`{call.name}` stopped with `{summarise(error)}`."
+    fault = Crash(saw, _cause(call, error), call=call, lines=lines)
     if isinstance(error, ImportError):
         fault.review_reason = "It imports something that is not there when it is graded."
     return fault
 
 
+def _cause(call: Call, error: BaseException) -> str:
+    """Say what the error establishes, if anything. The most exact explanations come first."""
+    if name := _attribute_without_self(error):
+        return f"This object has a `self.{name}`, but the line says `{name}`, with no `self.`."
+
+    summary = summarise(error)
+    if found := re.match(r"TypeError: '(\w+)' object is not callable", summary):
+        held = "a number" if found[1] in ("int", "float") else f"an object of type `{found[1]}`"
+        name = _what_was_called(error) if _learner_frames(error) else call.name
+        if name:
+            return f"`{name}` holds {held} here, and not a function."
+
+    for pattern, meaning in _MEANINGS.items():
+        if re.search(pattern, summary) and not _is_deliberate(error):
+            return meaning
+    return ""
+
+
 def _attribute_without_self(error: BaseException) -> str:
-    *_, (frame, _line) = traceback.walk_tb(error.__traceback__)
-    name = re.search(r"'(\w+)'", str(error)) if isinstance(error, NameError) else None
-    return name[1] if name and name[1] in dir(frame.f_locals.get("self")) else ""
+    """Return the name in a NameError, if `self` has an attribute of that name."""
+    if not isinstance(error, NameError):
+        return ""
+    frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
+    found = re.search(r"'(\w+)'", str(error))
+    return found[1] if found and found[1] in dir(frame.f_locals.get("self")) else ""
 
 
 def _what_was_called(error: BaseException) -> str:
-    """What stands before the parentheses, if the error arose on a line of the learner's."""
-    *_, at = traceback.extract_tb(error.__traceback__)
+    """Return what stands before the parentheses, if the error arose on a learner's line."""
+    at = traceback.extract_tb(error.__traceback__)[-1]
     if not has_own_source(at.filename):
         return ""
     end = at.end_lineno, at.end_colno
@@ -74,22 +90,25 @@ def _what_was_called(error: BaseException) -> str:
 
 
 def summarise(error: BaseException) -> str:
+    """Write an error as the last line of its traceback, fit to stand between backticks."""
     return shorten(traceback.format_exception_only(error)[-1].strip()).replace("`", "'")
 
 
-def learner_frames(error: BaseException | None) -> list[traceback.FrameSummary]:
-    frames = traceback.extract_tb(error.__traceback__ if error else None)
+def _learner_frames(error: BaseException) -> list[traceback.FrameSummary]:
+    frames = traceback.extract_tb(error.__traceback__)
     return [frame for frame in frames if has_own_source(frame.filename)]
 
 
 def learner_lines(error: BaseException) -> list[str]:
-    """The last few of the learner's own lines on the way to an error."""
-    frames = learner_frames(error)
-    lines = [f"{at.name}, line {at.lineno}: {shorten(at.line or '')}" for at in frames]
-    return list(dict.fromkeys(lines))[-3:]
+    """List the last few of the learner's own lines on the way to an error, each once."""
+    lines = dict.fromkeys(
+        f"{at.name}, line {at.lineno}: {shorten(at.line or '')}" for at in _learner_frames(error)
+    )
+    return list(lines)[-3:]
 
 
-def is_deliberate(error: BaseException | None) -> bool:
-    """True if the learner's own `raise` or `assert` made this error."""
-    lines = [frame.line or "" for frame in learner_frames(error)]
-    return isinstance(error, AssertionError) or any("raise " in line for line in lines[-1:])
+def _is_deliberate(error: BaseException) -> bool:
+    """Say whether the learner's own `raise` or `assert` made this error."""
+    frames = _learner_frames(error)
+    last_line = frames[-1].line if frames else None
+    return isinstance(error, AssertionError) or "raise " in (last_line or "")

@@ -1,4 +1,4 @@
-"""The kinds of finding about a learner's code."""
+"""The kinds of fault that a check can find in a learner's code."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -11,12 +11,12 @@ FAILURES = ("failed", "crashed")
 
 @dataclass(eq=False)
 class Fault(Exception):
-    """What we saw and, only where the evidence establishes it, the cause."""
+    """Something wrong: what we saw and, only where the evidence establishes it, the cause."""
 
     saw: str
     cause: str = ""
     _: KW_ONLY
-    # It is shown, and replayed together with any calls `since` an earlier one.
+    # The call that is shown. Its replay starts at the call `since`, if there is one.
     call: Call | None = None
     since: Call | None = None
     expected: Any = NOTHING
@@ -37,22 +37,30 @@ class Fault(Exception):
 
 
 class Advice(Fault):
+    """A remark that costs no marks."""
+
     status = "advice"
 
 
 class RiskyHabit(Advice):
-    """Allowed in itself. It is named as the cause of a later failure that its stand-in cures."""
+    """Advice that is named as the cause of a later failure, if its stand-in cures that failure."""
 
 
 class Blocked(Fault):
+    """The part cannot be judged until an earlier one is mended."""
+
     status = "blocked"
 
 
 class NotStarted(Fault):
+    """The definition is missing, or is still a stub."""
+
     status = "not started"
 
 
 class Borrowed(Fault):
+    """The code uses the kit's own answer. `opening` is the start of the sentence that says so."""
+
     review_reason = "It uses cardlib's own answer."
 
     def __init__(self, opening: str) -> None:
@@ -63,7 +71,7 @@ class Borrowed(Fault):
 
 
 class Crash(Fault):
-    """If the code raised an error, that is its __cause__."""
+    """The code did not run to its end. If it raised an error, that is the __cause__."""
 
     status = "crashed"
 
@@ -71,19 +79,32 @@ class Crash(Fault):
 class Runaway(Crash):
     """The code did not raise an error: we had to stop it."""
 
+    # What it did, as the rest of a sentence that starts with the function's name.
+    deed = ""
+
 
 class Exited(Runaway):
     """It called exit(), as only a whole program may."""
 
+    deed = "called `exit()`, which would end the whole notebook."
+
 
 class Asking(Runaway):
+    """It kept calling input()."""
+
+    deed = "keeps calling `input()`, and we can only press Enter, so let Enter end it."
     review_reason = "It asks for typing, and was given only Enter."
 
 
 class Overrun(Runaway):
+    """It ran out of time."""
+
+    deed = "ran for too long, so it was stopped."
     review_reason = "A time limit stopped it."
 
 
 class CheckerError(Fault):
+    """The error is in a judge, and not in the learner's code."""
+
     status = "checker error"
     review_reason = "The checker failed, so this part has no mark."

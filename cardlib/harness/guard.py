@@ -14,19 +14,15 @@ from cardlib.harness.faults import Asking, Exited, Fault, Overrun, Runaway
 from cardlib.harness.output import Output, joined
 from cardlib.harness.patches import Patches
 from cardlib.harness.snapshot import Snapshot
-from cardlib.harness.time_limits import STOPS, Stop, boundary, watchdog
+from cardlib.harness.time_limits import BOUNDARIES, STOPS, Stop, watchdog
 
 CALL_SECONDS = 1.5
 # Waiting for Enter is no mistake, but a program may ask again until it gets a real answer.
 MOST_PAUSES = 200
 
-_LOOPS = Overrun, "ran for too long, so it was stopped."
-_ASKS = Asking, "keeps calling `input()`, and we can only press Enter, so let Enter end it."
-_EXITS = Exited, "called `exit()`, which would end the whole notebook."
-
 
 class Guard:
-    """Inside `with Guard().on()`, call() returns the learner's result or raises a Fault.
+    """Runs a learner's code within limits. Make the calls inside `with Guard().on()`.
 
     A call may make calls of its own, as a judge does. `seconds` is then for each of those, and
     `outer_seconds` for the work between them.
@@ -35,26 +31,37 @@ class Guard:
     def __init__(
         self, seconds: float = CALL_SECONDS, seed: int = 0, outer_seconds: float | None = None
     ) -> None:
-        self._seconds, self._outer_seconds, self._seed = seconds, outer_seconds or seconds, seed
-        self._reason: tuple[type[Runaway], str] | None = None
-        self._depth = self._progress = self._pauses = 0
-        self.has_paused = False
-        self.output, self.patches, self.snapshot = Output(), Patches(), Snapshot()
+        self.output = Output()
+        self.patches = Patches()
+        self.snapshot = Snapshot()
         self.latest = Call(0, "", print, ())
+        # Whether any call has waited for input(), and what random.seed() was last given.
+        self.has_paused = False
         self.last_seed: object = None
-        # Entered round each call: this is how one is traced.
+        # Entered around each call: this is how one is traced.
         self.around: Callable[[Call], AbstractContextManager[None]] = lambda _: nullcontext()
+
+        self._seconds = seconds
+        self._outer_seconds = outer_seconds or seconds
+        self._seed = seed
+        self._depth = 0  # how many calls are under way, one inside another
+        self._clock_starts = 0
+        self._pauses = 0
+        self._stopped_for: type[Runaway] | None = None
 
     @property
     def printed(self) -> str:
         """What the latest call has printed or displayed."""
         return joined(self.output.pieces)
 
-    @boundary
     def call(self, name: str, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
+        """Call a function, and return its result or raise a Fault. Messages call it `name`."""
         self.output.start_a_call()
-        self._reason, self._pauses = None, 0
-        call = self.latest = Call(self.latest.number + 1, name, function, args)
+        self._stopped_for = None
+        self._pauses = 0
+        call = Call(self.latest.number + 1, name, function, args)
+        self.latest = call
+
         self.start_the_clock_again()
         self._depth += 1
         try:
@@ -70,26 +77,30 @@ class Guard:
         except (Fault, KeyboardInterrupt):
             raise
         except STOPS as stop:
-            kind, words = self.reason(stop)
-            raise kind(f"`{name}` {words}", call=call, lines=learner_lines(stop)) from stop
+            kind = self.reason(stop)
+            raise kind(f"`{name}` {kind.deed}", call=call, lines=learner_lines(stop)) from stop
         except BaseException as error:
             raise crash(call, error) from error
         return call.result
 
     def start_the_clock_again(self) -> None:
-        self._progress += 1
+        """Give the code that is running its whole time again."""
+        self._clock_starts += 1
 
-    def reason(self, stop: BaseException) -> tuple[type[Runaway], str]:
-        return self._reason or (_LOOPS if isinstance(stop, Stop) else _EXITS)
+    def reason(self, stop: BaseException) -> type[Runaway]:
+        """Say which kind of fault a Stop or a SystemExit stands for."""
+        return self._stopped_for or (Overrun if isinstance(stop, Stop) else Exited)
 
-    def stop(self, kind: type[Runaway], words: str) -> NoReturn:
-        self._reason = self._reason or (kind, words)
+    def _stop(self, kind: type[Runaway]) -> NoReturn:
+        """End the current call. If the code catches this and goes on, the first reason stands."""
+        self._stopped_for = self._stopped_for or kind
         raise Stop
 
     @contextmanager
     def on(self) -> Iterator[Self]:
-        """On leaving, whatever was protected is put back as it was."""
+        """Start the patches and the time limit. On leaving, put back whatever was protected."""
         tracer = sys.gettrace()
+        # `_inst` is the generator behind random.shuffle() and the module's other functions.
         self.protect(vars(random)["_inst"], sys.modules.get("numpy.random"))
         with self.patches, watchdog(self._activity):
             self.patches.start(self._replacements())
@@ -102,47 +113,56 @@ class Guard:
 
     def protect(self, *things: object) -> None:
         """Remember the state that these can reach, and seed any random generator in it."""
-        scopes, generators = self.snapshot.scopes, self.snapshot.generators
-        known_scopes, known_generators = len(scopes), len(generators)
+        seeders = self.snapshot.seeders
+        known_seeders = len(seeders)
+        known_scopes = len(self.snapshot.scopes)
         self.snapshot.add(*things)
-        for scope in scopes[known_scopes:]:
+
+        for scope in self.snapshot.scopes[known_scopes:]:
             self.patches.cover(scope)
-        for number in range(known_generators, len(generators)):
-            generators[number](self._seed + number)
+        for number in range(known_seeders, len(seeders)):
+            seeders[number](self._seed + number)
 
     def _activity(self) -> tuple[int, float] | None:
+        """Tell the watchdog which stretch of work is being timed, and how long it may take."""
         seconds = self._seconds if self._depth > 1 else self._outer_seconds
-        return (self._progress, seconds) if self._depth else None
+        return (self._clock_starts, seconds) if self._depth else None
 
     def _press_enter(self, _: object, prompt: object = "", *__: object, **___: object) -> str:
+        """Stand in for input(), and answer with an empty line."""
         if self._pauses >= MOST_PAUSES:
-            self.stop(*_ASKS)
+            self._stop(Asking)
         self._pauses += 1
         self.has_paused = True
         self.output.write(f"{prompt}\n")
         return ""
 
     def _replacements(self) -> dict[str, Callable[..., Any]]:
-        entropy, unheard = random.Random(f"entropy {self._seed}"), Output()
+        """List what replaces Python's own functions and streams. Each takes the original first."""
+        entropy = random.Random(f"entropy {self._seed}")
+        discarded = Output()
 
-        def given(seed: object) -> object:
+        def repeatable(seed: object) -> object:
             self.last_seed = seed
             return entropy.getrandbits(64) if seed is None else seed
 
         return {
             **dict.fromkeys(("input", "getpass"), self._press_enter),
-            **dict.fromkeys(("exit", "quit", "_exit"), lambda *_, **__: self.stop(*_EXITS)),
+            **dict.fromkeys(("exit", "quit", "_exit"), lambda *_, **__: self._stop(Exited)),
             # Pausing for effect and clearing the screen are no mistakes.
             **dict.fromkeys(("sleep", "clear_output"), lambda *_, **__: None),
             **dict.fromkeys(("system", "call"), lambda *_, **__: 0),
             "run": lambda _, *args, **__: subprocess.CompletedProcess(args, 0, "", ""),
             # Whatever asks the system for chance, as NumPy does too, gets the same each time.
-            "seed": lambda seed, a=None, version=2: seed(given(a), version),
-            "Random.seed": lambda seed, own, a=None, version=2: seed(own, given(a), version),
+            "seed": lambda seed, a=None, version=2: seed(repeatable(a), version),
+            "Random.seed": lambda seed, own, a=None, version=2: seed(own, repeatable(a), version),
             "_urandom": lambda _, size: entropy.randbytes(size),
             "print": self.output.print,
             "stdout": lambda _: self.output,
-            "stderr": lambda _: unheard,
+            "stderr": lambda _: discarded,
             "stdin": lambda _: io.StringIO(),
             "publish": lambda _, *args, **keywords: self.output.publish(*args, **keywords),
         }
+
+
+BOUNDARIES.add(Guard.call.__code__)

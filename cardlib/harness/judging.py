@@ -19,12 +19,14 @@ def judge(namespace: dict[str, Any], rubric: Rubric, only: Sequence[str] = ()) -
 
     @cache
     def finding(name: str) -> Finding:
+        """Judge a part once, after the parts that it needs."""
         verdicts = {need: finding(need).fault for need in rubric.needs(name)}
         attempt = Attempt(namespace, rubric, name, verdicts)
         found = _traced_back(attempt)
         if not found.cured_by:
             return found
-        # A hazard costs the first part that it harms, and no other.
+
+        # A risky habit costs the first part that it harms, and no other.
         for earlier in order[: order.index(name)]:
             if earlier in rubric.marks and finding(earlier).cured_by is found.cured_by:
                 advice = f"This will work once you have fixed “{rubric.parts[earlier].title}”."
@@ -32,14 +34,16 @@ def judge(namespace: dict[str, Any], rubric: Rubric, only: Sequence[str] = ()) -
         return found
 
     findings = {name: finding(name) for name in only or rubric.marks}
+    replays = {name: found.replay for name, found in findings.items() if found.replay}
     errors = Counter(found.error for found in findings.values() if found.error)
+
     results = []
     for found in findings.values():
-        review_reason = _SAME_ERROR if errors[found.error] > 1 else ""
-        results.append(
-            found.result._replace(review_reason=found.result.review_reason or review_reason)
-        )
-    return Report(results, {name: each.replay for name, each in findings.items() if each.replay})
+        result = found.result
+        if errors[found.error] > 1 and not result.review_reason:
+            result = result._replace(review_reason=_SAME_ERROR)
+        results.append(result)
+    return Report(results, replays)
 
 
 def _traced_back(attempt: Attempt) -> Finding:
@@ -49,6 +53,7 @@ def _traced_back(attempt: Attempt) -> Finding:
     found = attempt.run(mended=broken)
     if isinstance(found.fault, Advice | NotStarted | Borrowed | Overrun | None):
         return found
+
     for name, earlier in faults.items():
         title = attempt.rubric.parts[name].title
         if isinstance(earlier, RiskyHabit) and attempt.run(mended=[*broken, name]).result.passed:

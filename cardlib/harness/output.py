@@ -16,10 +16,13 @@ MOST_FROM_A_LINE = 20_000
 # The same for one call whose output is going to be read.
 MOST_WHEN_LISTENING = 300_000
 
+# A function's code, and the number of a line in it.
 CodeLine = tuple[CodeType, int]
 
 
 class Piece(NamedTuple):
+    """Some printed text, and the line of code that printed it."""
+
     line: CodeLine
     text: str
 
@@ -33,8 +36,11 @@ class Output(io.TextIOBase):
 
     def __init__(self) -> None:
         self.pieces: list[Piece] = []
-        self.is_muted = self.is_cut = False
+        self.is_muted = False
+        self.is_cut = False  # True if some of the latest call's output was not kept
+        # How many characters each line has printed.
         self._spent = Counter[CodeLine]()
+        # None until listen() is called.
         self._unheard: Collection[CodeType] | None = None
 
     def listen(self, unheard: Collection[CodeType] = ()) -> None:
@@ -42,23 +48,30 @@ class Output(io.TextIOBase):
         self._unheard = unheard
 
     def start_a_call(self) -> None:
-        self.pieces, self.is_cut = [], False
+        """Forget the last call's output, and give the lines that we listen to their room again."""
+        self.pieces = []
+        self.is_cut = False
         for line in filter(self._is_listened_to, list(self._spent)):
             del self._spent[line]
 
     def write(self, text: str) -> int:
-        if self._has_room(line := _current_line()):
+        line = _current_line()
+        if self._has_room(line):
             self._spent[line] += len(text) + 1
             self.pieces.append(Piece(line, text))
         return len(text)
 
     def print(self, original: Callable[..., None], *values: object, **options: Any) -> None:
-        """Turning the values into text is the slow part, so a silent line does not do it."""
+        """Stand in for print(). A line that has fallen silent skips the slow making of text."""
         stream = options.pop("file", None) or sys.stdout
         if not isinstance(stream, Stream):
             original(*values, file=stream, **options)
-        elif self._has_room(line := _current_line()):
-            original(*values, file=(buffer := io.StringIO()), **options)
+            return
+
+        line = _current_line()
+        if self._has_room(line):
+            buffer = io.StringIO()
+            original(*values, file=buffer, **options)
             self._spent[line] += buffer.tell() + 1
             if stream is not sys.stderr:
                 self.pieces.append(Piece(line, buffer.getvalue()))
@@ -75,21 +88,25 @@ class Output(io.TextIOBase):
         """Stay open for the next call."""
 
     def reconfigure(self, **_: object) -> None:
-        """Programs for Windows choose an encoding, which we have no use for."""
+        """Do nothing. Programs for Windows call this to choose an encoding."""
 
     def _is_listened_to(self, line: CodeLine) -> bool:
-        return self._unheard is not None and line[0] not in self._unheard
+        code, _ = line
+        return self._unheard is not None and code not in self._unheard
 
     def _has_room(self, line: CodeLine) -> bool:
+        """Say whether this line may still print. If it has printed too much, note the cut."""
         if self.is_muted:
             return False
         most = MOST_WHEN_LISTENING if self._is_listened_to(line) else MOST_FROM_A_LINE
-        if self._spent[line] >= most:
-            self.is_cut = True
-        return self._spent[line] < most
+        if self._spent[line] < most:
+            return True
+        self.is_cut = True
+        return False
 
 
 def _current_line() -> CodeLine:
+    """Find the innermost line of the learner's that is running."""
     frame = sys._getframe(2)
     while frame.f_back and not has_own_source(frame.f_code.co_filename):
         frame = frame.f_back

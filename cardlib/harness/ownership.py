@@ -15,6 +15,7 @@ _MADE_AT_RUN_TIME = 1 << 9  # CPython's flag for a class that is not built in
 
 @cache
 def is_library_file(filename: str) -> bool:
+    """Say whether a file belongs to Python, to an installed package or to this kit."""
     if filename.startswith("<"):
         return filename.startswith("<frozen")
     folders = {*Path(filename).parents, *Path(os.path.realpath(filename)).parents}
@@ -24,7 +25,7 @@ def is_library_file(filename: str) -> bool:
 
 @cache
 def has_own_source(filename: str) -> bool:
-    """Not a library's, nor generated, as a dataclass's methods are."""
+    """Say whether a learner wrote this file. Generated code, such as a dataclass's, has none."""
     return filename != "<string>" and not is_library_file(filename)
 
 
@@ -34,6 +35,7 @@ def is_learner_module(thing: object) -> bool:
 
 
 def is_learner_class(kind: type) -> bool:
+    """Say whether a class was defined in a notebook, or in a module of the learner's."""
     if kind.__module__ in ("__main__", "builtins") or kind.__module__ not in sys.modules:
         return bool(kind.__flags__ & _MADE_AT_RUN_TIME)
     return is_learner_module(sys.modules[kind.__module__])
@@ -44,12 +46,13 @@ def is_learner_function(thing: object) -> TypeGuard[FunctionType]:
 
 
 def own_methods(kind: object) -> list[FunctionType]:
-    """The methods and properties that a learner wrote in this class."""
+    """List the methods and properties that a learner wrote in this class."""
     members = [getattr(each, "fget", each) for each in getattr(kind, "__dict__", {}).values()]
     functions = filter(is_learner_function, members)
     return [each for each in functions if has_own_source(each.__code__.co_filename)]
 
 
 def is_from_the_kit(thing: object) -> bool:
+    """Say whether this is one of cardlib's functions or classes, or inherits from one."""
     homes = [getattr(each, "__module__", "") for each in getattr(thing, "__mro__", [thing])]
     return any(str(home).partition(".")[0] == "cardlib" for home in homes)

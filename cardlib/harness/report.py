@@ -30,12 +30,14 @@ _LOOKS = {
 
 
 def tidy(marks: float) -> float:
-    """Marks to two decimals, and as an int if they are whole, so that they print plainly."""
+    """Round marks to two decimals, and to an int if they are whole, so that they print plainly."""
     marks = round(marks, 2)
     return int(marks) if marks == int(marks) else marks
 
 
 class Result(NamedTuple):
+    """One part's marks, and what the learner is told about it."""
+
     part: str
     title: str
     status: str
@@ -56,9 +58,8 @@ class Result(NamedTuple):
 
     @property
     def explanation(self) -> Picture:
-        return (
-            caption(self.saw) + stack(map(code, self.lines)) + caption(self.cause) + self.evidence
-        )
+        lines = stack(map(code, self.lines))
+        return caption(self.saw) + lines + caption(self.cause) + self.evidence
 
 
 class Replay(NamedTuple):
@@ -70,8 +71,10 @@ class Replay(NamedTuple):
 
 
 class NotFinished(AssertionError):
+    """What require_pass() raises while some part has not passed."""
+
     def _render_traceback_(self) -> list[str]:
-        """IPython shows this in place of a traceback through our code."""
+        """Give IPython the message to show in place of a traceback through our code."""
         return [str(self)]
 
 
@@ -84,11 +87,13 @@ class Report:
         replays: Mapping[str, Replay] | None = None,
         known_as: str = "report",
     ) -> None:
-        """`known_as` is how a learner can write this report in a cell."""
-        self.results, self.known_as = tuple(results), known_as
+        self.results = tuple(results)
+        self.known_as = known_as  # how a learner can write this report in a cell
         self.warning = ""  # it stands under the total
-        parts = [result.part for result in self.results]
-        self.replays = {part: replay for part, replay in (replays or {}).items() if part in parts}
+        self._parts = [result.part for result in self.results]
+        self.replays = {
+            part: replay for part, replay in (replays or {}).items() if part in self._parts
+        }
 
     @property
     def score(self) -> float:
@@ -103,10 +108,9 @@ class Report:
         return all(result.passed for result in self.results)
 
     def replay(self, part: str | None = None) -> Replay | None:
-        """The call that failed in this part or, by default, in the first that has one."""
-        parts = [result.part for result in self.results]
-        if part is not None and part not in parts:
-            raise ValueError(f"this report is on {', '.join(parts)}, and not on {part!r}")
+        """Return the replay of this part's failed call or, by default, the first that there is."""
+        if part is not None and part not in self._parts:
+            raise ValueError(f"this report is on {', '.join(self._parts)}, and not on {part!r}")
         return self.replays.get(part or next(iter(self.replays), ""))
 
     def show(self) -> None:
@@ -116,26 +120,31 @@ class Report:
 
     def require_pass(self) -> None:
         """Raise AssertionError unless every part has passed."""
-        left = [result for result in self.results if not result.passed]
         # nbval shows the error, and nothing that the cell displayed.
-        reasons = [f"- {each.title}: {each.saw} {each.cause}".strip() for each in left]
+        reasons = [
+            f"- {result.title}: {result.saw} {result.cause}".strip()
+            for result in self.results
+            if not result.passed
+        ]
         if reasons:
             raise NotFinished("\n".join([f"Not finished yet: {self._total}.", *reasons]))
 
     def to_frame(self) -> "pd.DataFrame":
-        """One row a part: part, title, status, earned, possible and message."""
+        """Make a table with one row a part: part, title, status, earned, possible and message."""
         import pandas as pd  # slow to import, and most checks never need it
 
+        # All but the message are the first five fields of a Result.
         rows = [[*result[:5], self._explain(result).text] for result in self.results]
         return pd.DataFrame(rows, columns=[*Result._fields[:5], "message"])
 
     def picture(self, all_open: bool = False) -> Picture:
-        """Unless `all_open`, one thing to mend at a time: the first failure, or first remark."""
+        """Draw the report. Unless `all_open`, only the first failure or remark is unfolded."""
         remarks = [result for result in self.results if result.saw]
         failures = [
             result for result in remarks if result.status in FAILURES or result.review_reason
         ]
         opened = remarks if all_open else (failures or remarks)[:1]
+
         rows = stack(self._row(result, result in opened) for result in self.results)
         if len(self.results) > 1:
             total = Picture(f"<b>{self._total}</b>", self._total)
@@ -150,6 +159,7 @@ class Report:
         return f"{sum(each.passed for each in self.results)} of {len(self.results)} checks pass"
 
     def _explain(self, result: Result) -> Picture:
+        """Draw a result's explanation, and say how to watch its replay if it has one."""
         if result.part not in self.replays:
             return result.explanation
         which = "" if result.part == next(iter(self.replays)) else f', "{result.part}"'
@@ -159,14 +169,18 @@ class Report:
         )
 
     def _row(self, result: Result, is_open: bool) -> Picture:
+        """Draw one part's heading, with any explanation folded under it."""
         sign, colour = _LOOKS[result.status]
         marks = f"{result.earned}/{result.possible}" if result.possible else ""
-        text = f"{result.title}: {result.status}" + (f" ({marks})" if marks else "")
+        text = f"{result.title}: {result.status}"
+        if marks:
+            text += f" ({marks})"
         heading = element("status", f"{sign} {result.status}", tag="span", background=colour)
         heading += f"<b>{escape(result.title)}</b> "
         heading += element("apart", marks.replace("/", " / "), tag="span")
         if not result.saw:
             return Picture(heading, text).inside("result")
+
         body = self._explain(result).inside("reasons", border_left=f"3px solid {colour}")
         if is_open:
             text += "\n" + indent(body.text, "    ")

@@ -12,6 +12,8 @@ Judge = Callable[[Any], None]
 
 
 class Part(NamedTuple):
+    """One thing that is judged: its marks, its judge, and what it builds on."""
+
     title: str
     # A part with no marks is judged only for the sake of those that need it.
     marks: float
@@ -39,12 +41,14 @@ def part(title: str = "", marks: float = 0, **details: Any) -> Callable[[Judge],
 
 
 def by_name(scope: Mapping[str, object]) -> dict[str, Part]:
-    """The parts that a module declares, from its globals()."""
+    """Collect the parts that a module declares, from its globals()."""
     return {name: each for name, each in scope.items() if isinstance(each, Part)}
 
 
 @dataclass(frozen=True)
 class Rubric:
+    """The parts of an assignment, the bench that judges them, and the marks given by hand."""
+
     parts: Mapping[str, Part]
     bench: Callable[..., Bench] = Bench
     by_hand: Mapping[str, float] = field(default_factory=dict)
@@ -60,12 +64,16 @@ class Rubric:
 
     @property
     def names(self) -> set[str]:
-        return {name for part in self.parts.values() for name in part.defines}
+        """Every name that the learner is asked to define."""
+        return set().union(*(part.defines for part in self.parts.values()))
 
     def needs(self, name: str) -> list[str]:
-        """Every part that this one builds on, with the most basic first."""
+        """List every part that this one builds on, with the most basic first."""
         return self.in_order(need for need in self.parts[name].needs if need in self.parts)
 
     def in_order(self, names: Iterable[str]) -> list[str]:
-        """These parts and all that they need, each after what it needs."""
-        return list(dict.fromkeys(each for name in names for each in (*self.needs(name), name)))
+        """List these parts and all that they need, each after what it needs."""
+        order = []
+        for name in names:
+            order += [*self.needs(name), name]
+        return list(dict.fromkeys(order))

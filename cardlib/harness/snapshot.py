@@ -30,6 +30,8 @@ class Variable(NamedTuple):
 
 
 class _State(NamedTuple):
+    """One piece of state: how to read, write and compare it, and what it was when saved."""
+
     read: Callable[[], Any]
     write: Callable[[Any], object]
     is_same: Callable[[Any, Any], bool]
@@ -37,29 +39,37 @@ class _State(NamedTuple):
 
 
 class Snapshot:
+    """The saved state of some objects. They are put back in place, and not replaced by copies."""
+
     def __init__(self) -> None:
+        # Every object, global variable and set of globals that was reached.
         self.things: dict[int, Any] = {}
         self.variables: dict[tuple[int, str], Variable] = {}
         self.scopes: list[dict[str, Any]] = []
         # For each random generator that was reached, a function that seeds it.
-        self.generators: list[Callable[[int], object]] = []
+        self.seeders: list[Callable[[int], object]] = []
         self._saved: list[_State] = []
 
     def add(self, *roots: object) -> None:
+        """Save the state of these objects or Variables, and of everything that they lead to."""
         waiting: deque[Any] = deque(roots)
         while waiting:
             thing = waiting.popleft()
-            if type(thing) is Variable:
-                waiting.extend(self._add_variable(thing))
-            elif type(thing) not in (int, float, str, bool) and id(thing) not in self.things:
-                self.things[id(thing)] = thing
-                waiting.extend(self._add_object(thing))
-                if issubclass(type(thing), _CONTAINERS) and len(thing) <= LONGEST_COPIED:
-                    self._save_contents(thing)
-                    if len(self.things) + len(waiting) + len(thing) <= MOST_FOLLOWED:
-                        waiting.extend(_contents(thing))
+            kind = type(thing)
+            if kind is Variable:
+                waiting += self._add_variable(thing)
+                continue
+            if kind in (int, float, str, bool) or id(thing) in self.things:
+                continue
+
+            self.things[id(thing)] = thing
+            waiting += self._add_object(thing)
+            if issubclass(kind, _CONTAINERS):
+                room = MOST_FOLLOWED - len(self.things) - len(waiting)
+                waiting += self._add_items(thing, room)
 
     def restore(self) -> None:
+        """Put back whatever has changed since it was saved."""
         for read, write, is_same, before in self._saved:
             if not is_same(read(), before):
                 write(before)
@@ -79,6 +89,7 @@ class Snapshot:
         self._saved.append(_State(read, write, is_same, read()))
 
     def _add_variable(self, variable: Variable) -> list[object]:
+        """Save a global variable, once, and return its value to be followed."""
         scope, name = variable
         if (id(scope), name) in self.variables:
             return []
@@ -89,7 +100,7 @@ class Snapshot:
         return [scope.get(name)]
 
     def _add_object(self, thing: Any) -> list[object]:
-        """Save anything of this object's but its items, and return what it leads to."""
+        """Save an object's state, apart from any items, and return what it leads to."""
         kind = type(thing)
         if kind in (MethodType, staticmethod, classmethod, partial, property):
             links = ("__func__", "__self__", "func", "args", "fget")
@@ -102,19 +113,22 @@ class Snapshot:
             return [Variable(vars(thing), name) for name in vars(thing) if name[:2] != "__"]
         if issubclass(kind, type):
             return self._add_class(thing) if ownership.is_learner_class(thing) else []
-        if kind.__name__ == "cell":
+        if kind.__name__ == "cell":  # a variable in a closure
             return self._add_attributes(thing, ["cell_contents"])
         if ownership.is_learner_class(kind):
             slots = [name for name in vars(kind) if inspect.ismemberdescriptor(vars(kind)[name])]
-            return [kind, kind.__dictoffset__ and vars(thing), *self._add_attributes(thing, slots)]
+            fields = vars(thing) if kind.__dictoffset__ else None  # with slots, it may have none
+            return [kind, fields, *self._add_attributes(thing, slots)]
         if kind is SimpleNamespace:
             return [vars(thing)]
+
         self._add_generator(thing)
         self._add_table(thing)
         # A library's decorator may stand round a learner's function.
         return [getattr(thing, "__dict__", {}).get("__wrapped__")] if callable(thing) else []
 
     def _add_class(self, kind: type) -> list[object]:
+        """Save a class's attributes, and return its members, its bases and its module."""
         self._save(lambda: dict(vars(kind)), partial(_refill_class, kind), _has_same_contents)
         # Python's own notes on a class, such as its annotations, are not the learner's state.
         members = [each for name, each in vars(kind).items() if name[:2] != "__" or callable(each)]
@@ -122,27 +136,33 @@ class Snapshot:
         return [*members, *kind.__bases__, None if kind.__module__ == "__main__" else home]
 
     def _add_attributes(self, thing: object, names: list[str]) -> list[object]:
-        readers = {name: partial(getattr, thing, name, _UNSET) for name in names}
-        for name, read in readers.items():
+        """Save those of these attributes that are set, and return their values."""
+        values = []
+        for name in names:
+            read = partial(getattr, thing, name, _UNSET)
             if read() is not _UNSET:
                 self._save(read, partial(object.__setattr__, thing, name))
-        return [read() for read in readers.values()]
+                values.append(read())
+        return values
 
     def _add_generator(self, thing: Any) -> None:
+        """If this is a random generator, save its state and note how to seed it."""
+        numpy = sys.modules.get("numpy.random")
         if type(thing) is random.Random:
             self._save(thing.getstate, thing.setstate, eq)
-            self.generators.append(thing.seed)
-        elif (numpy := sys.modules.get("numpy.random")) is None:
+            self.seeders.append(thing.seed)
+        elif numpy is None:
             return
         elif thing is numpy or type(thing) is numpy.RandomState:
             self._save(thing.get_state, thing.set_state)
-            self.generators.append(lambda seed: thing.seed(seed % 2**32))
+            self.seeders.append(lambda seed: thing.seed(seed % 2**32))
         elif type(thing) is numpy.Generator:
             bits = thing.bit_generator
             self._save(lambda: bits.state, partial(setattr, bits, "state"))
-            self.generators.append(lambda seed: setattr(bits, "state", type(bits)(seed).state))
+            self.seeders.append(lambda seed: setattr(bits, "state", type(bits)(seed).state))
 
     def _add_table(self, thing: Any) -> None:
+        """If this is a NumPy array or a pandas table, save its values, without importing either."""
         kind = f"{type(thing).__module__.partition('.')[0]}.{type(thing).__name__}"
         if kind == "numpy.ndarray" and thing.size <= LONGEST_COPIED:
             write = partial(thing.__setitem__, ...)
@@ -150,10 +170,14 @@ class Snapshot:
         elif kind in ("pandas.DataFrame", "pandas.Series") and thing.size <= LONGEST_COPIED:
             self._save(thing.copy, partial(thing.__init__, copy=True), type(thing).equals)
 
-    def _save_contents(self, container: Any) -> None:
+    def _add_items(self, container: Any, room: int) -> list[object]:
+        """Save which items a container holds, and return them if there is `room` to follow them."""
+        if len(container) > LONGEST_COPIED:
+            return []
         if not isinstance(container, tuple | frozenset):
             copy = partial(dict if isinstance(container, dict) else list, container)
             self._save(copy, partial(_refill, container), _has_same_contents)
+        return _contents(container) if len(container) <= room else []
 
 
 def _contents(container: Any) -> list[object]:
@@ -166,7 +190,10 @@ def _has_same_contents(now: Any, before: Any) -> bool:
 
 def _refill(container: Any, before: Any) -> None:
     container.clear()
-    (container.update if isinstance(container, dict | set) else container.extend)(before)
+    if isinstance(container, dict | set):
+        container.update(before)
+    else:
+        container.extend(before)
 
 
 def _refill_class(kind: type, before: dict[str, Any]) -> None:

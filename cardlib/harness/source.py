@@ -16,7 +16,7 @@ _PARSING = threading.Lock()
 
 
 def parse(source: str) -> list[ast.stmt] | None:
-    """None if the source is not plain Python."""
+    """Parse source into its statements. Return None if it is not plain Python."""
     try:
         with _PARSING, warnings.catch_warnings(action="ignore"):
             return ast.parse(source).body
@@ -26,27 +26,30 @@ def parse(source: str) -> list[ast.stmt] | None:
 
 @lru_cache
 def nodes_in(source: str) -> list[ast.AST]:
-    """Every node of some source, with each before those inside it."""
+    """List every node of some source, with each before those inside it."""
     return [node for statement in parse(source) or () for node in ast.walk(statement)]
 
 
 def cells_run(namespace: dict[str, Any]) -> list[str]:
-    """The source of each cell that IPython has run. Empty outside a notebook."""
+    """List the source of each cell that IPython has run. There are none outside a notebook."""
     history = namespace.get("_ih")
     return history if isinstance(history, list) else []
 
 
-def loop_round(code: CodeType, line: int) -> range:
-    """The lines of the outermost `while` round this line or, with none, of a `for`."""
+def loop_around(code: CodeType, line: int) -> range:
+    """Find the lines of the outermost `while` around this line or, with none, of a `for`."""
     nodes = nodes_in("".join(linecache.getlines(code.co_filename)))
     for kind in (ast.While, ast.For):
         for node in nodes:
-            if isinstance(node, kind) and node.lineno <= line <= (node.end_lineno or 0):
-                return range(node.lineno, (node.end_lineno or 0) + 1)
+            if isinstance(node, kind):
+                lines = range(node.lineno, (node.end_lineno or 0) + 1)
+                if line in lines:
+                    return lines
     return range(0)
 
 
 def source_of(function: Any) -> str:
+    """Return a function's source, which is empty if it cannot be found."""
     try:
         return textwrap.dedent(inspect.getsource(function))
     except (OSError, TypeError):
@@ -54,6 +57,6 @@ def source_of(function: Any) -> str:
 
 
 def has_node(function: Callable[..., object], matches: Callable[[ast.AST], bool]) -> bool:
-    """Whether a function's source has such a node. True if there is no source to tell by."""
+    """Say whether a function's source has such a node. True if there is no source to tell by."""
     found = parse(source_of(function))
     return not found or any(map(matches, ast.walk(found[0])))

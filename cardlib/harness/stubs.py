@@ -8,12 +8,13 @@ from typing import Any
 
 
 def is_stub(thing: object) -> bool:
-    """True for a function whose body is only `pass`, `...` or a docstring."""
+    """Say whether this is a function whose body is only `pass`, `...` or a docstring."""
     code = getattr(thing, "__code__", None)
     return isinstance(code, CodeType) and _does_nothing(code)
 
 
 def has_no_constructor(kind: Any) -> bool:
+    """Say whether a class's __init__ is missing or is a stub."""
     return kind.__init__ is object.__init__ or is_stub(kind.__init__)
 
 
@@ -27,7 +28,7 @@ def _does_nothing(code: CodeType) -> bool:
 
 
 def is_blank(node: ast.stmt) -> bool:
-    """The same question, asked of a definition's source."""
+    """Say whether the source of a function, a class or a statement is only a stub."""
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         return all(map(is_blank, node.body))
     is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

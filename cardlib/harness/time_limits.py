@@ -7,45 +7,47 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from types import CodeType, FrameType
-from typing import Any, TypeVar
+from typing import Any
 
 from cardlib.harness.ownership import is_library_file
 
+# The seconds between two looks at the clock.
 TICK = 0.02
-_BOUNDARIES: set[CodeType] = set()
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-def boundary(function: Function) -> Function:
-    """Mark a function that catches Stop. The code that called it is never stopped."""
-    _BOUNDARIES.add(function.__code__)
-    return function
+# The code of each function that catches Stop. Whatever called one of them is never stopped.
+BOUNDARIES: set[CodeType] = set()
 
 
+@dataclass
 class Allowance:
-    """So many seconds on a processor's clock, or so many of waiting while it stands still."""
+    """A time limit: `seconds` on a processor's clock, or `patience` while that stands still."""
 
-    def __init__(self, seconds: float, patience: float, clock: Callable[[], float]) -> None:
-        self._seconds, self._patience, self._clock = seconds, patience, clock
+    seconds: float
+    patience: float
+    clock: Callable[[], float]
+
+    def __post_init__(self) -> None:
         self.renew()
 
     def renew(self) -> None:
-        self._start = self._last_moved = self._clock()
+        """Start counting from now."""
+        self._start = self.clock()
+        self._last_moved = self._start
         self._waited = 0.0
 
     def is_spent(self) -> bool:
-        """Ask this once a TICK."""
-        now = self._clock()
+        """Say whether the time is up. Ask once a TICK, since that is how waiting is counted."""
+        now = self.clock()
         self._waited += TICK
         if now - self._last_moved > 0.1:  # more than watching the clock takes
-            self._last_moved, self._waited = now, 0.0
-        return now - self._start > self._seconds or self._waited > self._patience
+            self._last_moved = now
+            self._waited = 0.0
+        return now - self._start > self.seconds or self._waited > self.patience
 
 
 class Stop(BaseException):
-    """Not an Exception, so that a learner's `except Exception` lets it through."""
+    """Ends a learner's code. It is not an Exception, so `except Exception` lets it through."""
 
     def __init__(self) -> None:
         # A bare `except:` does catch it, so have the learner's next line raise it again.
@@ -59,6 +61,7 @@ STOPS = (Stop, SystemExit)
 
 
 def _stop_again(_frame: FrameType, event: str, _argument: Any) -> Any:
+    """Trace a frame, and raise Stop at its next line."""
     if event == "line":
         raise Stop
     return _stop_again
@@ -66,19 +69,23 @@ def _stop_again(_frame: FrameType, event: str, _argument: Any) -> Any:
 
 @contextmanager
 def watchdog(activity: Callable[[], tuple[int, float] | None]) -> Iterator[None]:
-    """`activity` gives a number and its seconds. Raise Stop here if one number outlasts them.
+    """Raise Stop in this thread when one stretch of work outlasts its time.
 
-    None means that nothing is being timed. A thread does this, since Windows has no alarm signal.
+    `activity` gives the stretch's number and its seconds, or None while nothing is being timed.
+    Another thread does the watching, since Windows has no alarm signal.
     """
-    thread, done = threading.get_ident(), threading.Event()
+    thread = threading.get_ident()
+    done = threading.Event()
     raise_in_thread = ctypes.pythonapi.PyThreadState_SetAsyncExc
 
     def watch() -> None:
-        allowance, seen = None, None
+        allowance = None
+        seen = None
         while not done.wait(TICK):
             now = activity()
             if now and (now != seen or _is_importing(thread)):
-                allowance = Allowance(now[1], patience=2 * now[1], clock=time.process_time)
+                _, seconds = now
+                allowance = Allowance(seconds, patience=2 * seconds, clock=time.process_time)
             elif now and allowance and allowance.is_spent() and activity() == now:
                 raise_in_thread(ctypes.c_ulong(thread), ctypes.py_object(Stop))
             seen = now
@@ -99,14 +106,15 @@ def _is_importing(thread: int) -> bool:
 
 
 def _guarded_frames(innermost: FrameType) -> Iterator[FrameType]:
+    """Walk outwards through the stack, as far as the nearest function that catches Stop."""
     for frame, _ in traceback.walk_stack(innermost):
-        if frame.f_code in _BOUNDARIES:
+        if frame.f_code in BOUNDARIES:
             return
         yield frame
 
 
 def repeat(once: Callable[[], Any], trials: int, seconds: float) -> Iterator[Any]:
-    """Do it `trials` times or, if it is slow, five times and then as time allows."""
+    """Yield the results of `trials` calls. After five, stop early if the `seconds` are used up."""
     deadline = time.process_time() + seconds
     for done in range(trials):
         if done >= 5 and time.process_time() > deadline:
