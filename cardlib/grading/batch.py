@@ -10,21 +10,19 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from cardlib.grading.download.classifier import Classifier
 from cardlib.grading.download.files import open_files
 from cardlib.grading.download.layouts import CANVAS, MOODLE
 from cardlib.grading.download.roster import find_students
 from cardlib.grading.marks.gradebook import Gradebook, Row
 from cardlib.grading.marks.hand_marks import read_hand_marks
 from cardlib.grading.marks.ledger import LEDGER, Ledger
-from cardlib.grading.marks.marking import Marked, mark
-from cardlib.grading.output import lists
+from cardlib.grading.marks.marking import MarkedFile, Marker
+from cardlib.grading.output import class_files
 from cardlib.grading.output.folder import UNFINISHED, ResultsFolder, results_in, write_whole
 from cardlib.grading.output.lms_feedback import lms_feedback
 from cardlib.grading.output.page import feedback_page, marks_explained
 from cardlib.grading.output.sheet import Sheet
 from cardlib.grading.run.job import ENDINGS, INTERRUPTED
-from cardlib.grading.run.supervisor import Supervisor
 from cardlib.harness import AssignmentSpec
 
 
@@ -37,72 +35,90 @@ def grade_class(
     column: str | None = None,
     progress: bool = False,
 ) -> Gradebook:
+    """Mark every submission in `path`, and write the results to the folder `out`."""
     _check_the_folder(path, out, has_hand_marks=bool(adjust))
     if column and not sheet:
         raise ValueError("--column names a column of the sheet, so it needs --sheet")
+
     with open_files(path) as files:
-        rubric, classifier, supervisor = spec.rubric, Classifier(spec), Supervisor(spec)
-        layout, students, nobodys = find_students(files, classifier)
+        # Read all the input first, so that a mistake in it is found before anything is written.
+        marker = Marker(spec)
+        layout, students, unowned = find_students(files, marker.classifier)
         if not students:
             raise ValueError(f"{path} holds no submissions")
-        hands = read_hand_marks(adjust, students, rubric)
-        export = Sheet(sheet, column, students) if sheet else None
-        rows = [
-            Row.of(student, Marked(student.uploads[0], INTERRUPTED), hand, rubric)
-            for student, hand in zip(students, hands, strict=True)
-        ]
-        gradebook = Gradebook(rows, rubric, layout)
-        sections, not_returned = gradebook.sections, list[str]()
-        sections["Taken to be nobody's:"] = [str(file.path) for file in nobodys[:10]]
+        hand_marks = read_hand_marks(adjust, students, spec.rubric)
+        lms_sheet = Sheet(sheet, column, students) if sheet else None
         ledger = Ledger([*(file.parent for file in adjust), out])
 
-        def grade_student(at: int) -> None:
-            student, hand = students[at], hands[at]
-            marked = mark(student, supervisor, classifier, spec)
-            if marked.outcome is INTERRUPTED:
-                return
-            row = Row.of(student, marked, hand, rubric)
-            if parts := ledger.outdated(student, marked, hand):
-                row.review_reasons.append(
-                    f"The hand mark for {', '.join(parts)} may be from before the work changed. "
-                    "Check it, and then delete its line or change its marks or comment."
-                )
-            marks = marks_explained(row, marked.outcome, hand, rubric)
-            html = feedback_page(row, marks, marked)
-            sent_back = lms_feedback(layout, row, marks, html)
-            if not sent_back and layout in (CANVAS, MOODLE):
-                not_returned.append(f"{student.label}: {row.upload.name}")
-            results.save(at, row, html, marked.answers, sent_back)
+        # Each row says "interrupted" until its student is marked.
+        rows = [
+            Row(student, MarkedFile(student.uploads[0], INTERRUPTED), given, spec.rubric)
+            for student, given in zip(students, hand_marks, strict=True)
+        ]
+        gradebook = Gradebook(rows, spec.rubric, layout)
+        sections = gradebook.sections
+        sections["Taken to be nobody's:"] = [str(file.path) for file in unowned[:10]]
 
+        stop = marker.supervisor.stop
         with (
             ResultsFolder(out, gradebook) as results,
-            _stopping_on_a_signal(supervisor.stop),
+            _stopping_on_a_signal(stop),
             _saying_what_is_kept(results),
         ):
-            sections["In the earlier grades.csv, and not in this one:"] = lists.gone(out, students)
-            results.start()
-            try:
-                _for_each(grade_student, len(students), supervisor.stop, progress)
-            finally:
-                results.end_marking()
-            if supervisor.stop.is_set():
+            missing = class_files.missing_students(out, students)
+            sections["In the earlier grades.csv, and not in this one:"] = missing
+            not_returned = _mark_everyone(gradebook, marker, ledger, results, progress)
+            if stop.is_set():
                 gradebook.interrupted = True
                 sections["Grading was stopped:"] = [f"In {out}, {results.what_is_kept}."]
                 return gradebook
-            sections["Not in feedback.zip, so send their pages yourself:"] = sorted(not_returned)
-            if export:
-                sections |= lists.write_import(results.folder, export, rows, rubric)
+
+            sections["Not in feedback.zip, so send their pages yourself:"] = not_returned
+            if lms_sheet:
+                sections |= class_files.write_import(results.folder, lms_sheet, gradebook)
             if aside := results.publish():
                 sections["The earlier results are now in:"] = [str(aside)]
-            sections["Rows to mark by hand are in:"] = lists.write_hand_marks_file(
-                out, rows, rubric, ledger
-            )
-            write_whole(out / LEDGER, ledger.saved())
+            to_mark = class_files.write_hand_marks_file(out, gradebook, ledger)
+            sections["Rows to mark by hand are in:"] = to_mark
+            write_whole(out / LEDGER, ledger.to_json())
             (out / UNFINISHED).unlink(missing_ok=True)
     return gradebook
 
 
+def _mark_everyone(
+    gradebook: Gradebook, marker: Marker, ledger: Ledger, results: ResultsFolder, progress: bool
+) -> list[str]:
+    """Mark and save every row. Return the students whose feedback the LMS cannot take back."""
+    not_returned = []
+
+    def mark_row(at: int, waiting: Row) -> None:
+        marked = marker.mark(waiting.student)
+        if marked.outcome is INTERRUPTED:
+            return
+        row = Row(waiting.student, marked, waiting.hand_marks, gradebook.rubric)
+        if parts := ledger.outdated(row, marked):
+            row.review_reasons.append(
+                f"The hand mark for {', '.join(parts)} may be from before the work changed. "
+                "Check it, and then delete its line or change its marks or comment."
+            )
+
+        marks = marks_explained(row, marked.outcome, gradebook.rubric)
+        page = feedback_page(row, marks, marked)
+        returned = lms_feedback(gradebook.layout, row, marks, page)
+        if not returned and gradebook.layout in (CANVAS, MOODLE):
+            not_returned.append(f"{row.student.label}: {row.upload.name}")
+        results.save(at, row, page, marked.answers, returned)
+
+    results.start()
+    try:
+        _on_every_core(mark_row, gradebook.rows, marker.supervisor.stop, progress)
+    finally:
+        results.end_marking()
+    return sorted(not_returned)
+
+
 def _check_the_folder(path: Path, out: Path, has_hand_marks: bool) -> None:
+    """Refuse a folder for the results if writing there could lose something."""
     if out.is_file():
         raise ValueError(f"{out} is a file; the results need a folder")
     if out.resolve() == path.resolve():
@@ -118,6 +134,7 @@ def _check_the_folder(path: Path, out: Path, has_hand_marks: bool) -> None:
 
 @contextmanager
 def _saying_what_is_kept(results: ResultsFolder) -> Iterator[None]:
+    """Add to an error from the disk what has been saved, and what to do next."""
     try:
         yield
     except OSError as error:
@@ -128,32 +145,37 @@ def _saying_what_is_kept(results: ResultsFolder) -> Iterator[None]:
         raise OSError(f"{problem} {advice}") from error
 
 
-def _for_each(
-    work: Callable[[int], None], count: int, stop: threading.Event, progress: bool
+def _on_every_core(
+    work: Callable[[int, Row], None], rows: list[Row], stop: threading.Event, progress: bool
 ) -> None:
+    """Call `work` for each row, in threads. The first error sets `stop`, and is raised here."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     with (
-        tqdm(total=count, desc="Grading", unit=" student", disable=not progress) as bar,
+        tqdm(total=len(rows), desc="Grading", unit=" student", disable=not progress) as bar,
         ThreadPoolExecutor(cores) as pool,
     ):
-        waiting = set(futures := [pool.submit(work, at) for at in range(count)])
+        futures = [pool.submit(work, at, row) for at, row in enumerate(rows)]
+        waiting = set(futures)
         while waiting:
             # Windows notices Ctrl-C only between waits.
             finished, waiting = wait(waiting, timeout=0.2, return_when="FIRST_EXCEPTION")
             if any(future.exception() for future in finished):
                 stop.set()
             bar.update(0 if stop.is_set() else len(finished))
+
     for future in futures:
         future.result()
 
 
 @contextmanager
 def _stopping_on_a_signal(stop: threading.Event) -> Iterator[None]:
+    """Make Ctrl-C and the like set `stop`, in place of ending the program."""
     is_main = threading.current_thread() is threading.main_thread()
     with ExitStack() as undo:
-        for ending in (signal.SIGINT, *ENDINGS):
+        for ending in ENDINGS:
+            earlier = signal.getsignal(ending)
             # Under nohup, a closed terminal is to be ignored.
-            if is_main and (earlier := signal.getsignal(ending)) != signal.SIG_IGN:
+            if is_main and earlier != signal.SIG_IGN:
                 signal.signal(ending, lambda *_: stop.set())
                 undo.callback(signal.signal, ending, earlier or signal.SIG_DFL)
         yield

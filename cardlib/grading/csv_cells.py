@@ -14,12 +14,16 @@ _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
 
 
 class Field(NamedTuple):
+    """One cell's text, and where the cell stands in the file, quotes and all."""
+
     text: str
-    start: int = 0
-    end: int = 0
+    start: int
+    end: int
 
 
 class Line(NamedTuple):
+    """One row of a table, with the number of the line on which it starts."""
+
     number: int
     fields: list[Field]
 
@@ -28,11 +32,12 @@ class Line(NamedTuple):
         return [field.text for field in self.fields]
 
     def text(self, column: int) -> str:
+        """Return a column's text, or "" if the line stops before it."""
         return self.fields[column].text if column < len(self.fields) else ""
 
 
 class Table(NamedTuple):
-    """Bytes that are not UTF-8 stay in `text` as they were, and can be written back unharmed."""
+    """A CSV file. Bytes that are not UTF-8 stay in `text`, and can be written back unharmed."""
 
     text: str
     separator: str
@@ -41,6 +46,7 @@ class Table(NamedTuple):
 
 
 def read_table(path: Path) -> Table:
+    """Read a CSV file whose cells are parted by commas, semicolons or tabs."""
     if not path.is_file():
         raise ValueError(f"there is no file called {path}")
     if path.stat().st_size > LARGEST_TABLE:
@@ -48,27 +54,38 @@ def read_table(path: Path) -> Table:
     text = path.read_bytes().decode("utf-8", "surrogateescape")
     if "\0" in text:
         raise ValueError(f"{path} is a workbook or UTF-16 text: save it as CSV UTF-8")
-    unquoted = re.split(r"[\r\n]+", re.sub(r'"[^"]*"', "", text[:100_000]))[:5]
+
+    unquoted = re.sub(r'"[^"]*"', "", text[:100_000])
+    first_lines = re.split(r"[\r\n]+", unquoted)[:5]
     # The heading is the one line that is sure to have separators, and no decimal commas.
-    heading = next((line for line in unquoted if len(re.findall("[,;\t]", line)) > 1), "")
+    heading = next((line for line in first_lines if len(re.findall("[,;\t]", line)) > 1), "")
     separator = max(",;\t", key=heading.count)
-    pattern = re.compile(
-        rf'\ufeff?( *"((?:[^"]|"")*)" *|[^{separator}\r\n]*)({separator}|\r\n?|\n|\Z)'
+    return Table(text, separator, _split(text, separator))
+
+
+def _split(text: str, separator: str) -> list[Line]:
+    """Split a table into its lines and their fields, leaving out the empty lines."""
+    pattern = (
+        rf'\ufeff?(?P<field> *"(?P<quoted>(?:[^"]|"")*)" *|[^{separator}\r\n]*)'
+        rf"(?P<ending>{separator}|\r\n?|\n|\Z)"
     )
-    lines, fields, number, next_number = [], [], 1, 1
-    for found in pattern.finditer(text):
-        value = found[1] if found[2] is None else found[2].replace('""', '"')
-        fields.append(Field(value.strip(), *found.span(1)))
-        next_number += value.count("\n")
-        if found[3] != separator:
-            if any(field.text for field in fields):
-                lines.append(Line(number, fields))
-            fields, number, next_number = [], next_number + 1, next_number + 1
-    return Table(text, separator, lines)
+    lines = []
+    line_number = 1
+    line = Line(line_number, [])
+    for found in re.finditer(pattern, text):
+        value = found["field"] if found["quoted"] is None else found["quoted"].replace('""', '"')
+        line.fields.append(Field(value.strip(), *found.span("field")))
+        line_number += value.count("\n")
+        if found["ending"] != separator:
+            if any(line.texts):
+                lines.append(line)
+            line_number += 1
+            line = Line(line_number, [])
+    return lines
 
 
 def number(text: str) -> float | None:
-    """With a decimal point or a decimal comma."""
+    """Read a number with a decimal point or a decimal comma. Any other text gives None."""
     text = text.replace("−", "-")
     if "," in text and "." in text:  # the first of the two marks the thousands
         text = text.replace(min(",.", key=text.index), "")
@@ -76,7 +93,8 @@ def number(text: str) -> float | None:
 
 
 def csv_line(cells: Iterable[object]) -> str:
-    """A text that a spreadsheet would take for a formula gets a ' before it."""
+    """Make one line of CSV. Text that a spreadsheet would take for a formula gets a ' before it."""
     safe = [_FORMULA_START.sub(r"\1'", cell) if isinstance(cell, str) else cell for cell in cells]
-    csv.writer(line := io.StringIO()).writerow(safe)
+    line = io.StringIO()
+    csv.writer(line).writerow(safe)
     return line.getvalue()

@@ -3,18 +3,16 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from cardlib.grading.download.classifier import Classifier
 from cardlib.grading.download.files import disk_file
 from cardlib.grading.download.layouts import Upload
 from cardlib.grading.download.submission import read_submission
-from cardlib.grading.marks.marking import mark_file
+from cardlib.grading.marks.marking import Marker
 from cardlib.grading.output.page import report_of
-from cardlib.grading.run.supervisor import Supervisor
 from cardlib.harness import AssignmentSpec
 
 
 def mark_alone(path: Path, choose_spec: Callable[[str], AssignmentSpec]) -> tuple[str, bool]:
-    """The report on one file, and whether it passes. It may import the scripts beside it."""
+    """Return the report on one file, and whether it passes. It may import the scripts beside it."""
     if not path.is_file():
         raise ValueError(f"there is no file called {path}")
     upload = Upload(disk_file(path, path.name), path.name)
@@ -24,12 +22,18 @@ def mark_alone(path: Path, choose_spec: Callable[[str], AssignmentSpec]) -> tupl
         submission = read_submission(upload.file)
     except ValueError as reason:
         raise ValueError(f"{path} cannot be read: {reason}") from None
-    spec, scripts = choose_spec(submission.source), set(path.parent.glob("*.py")) - {path}
-    beside = [Upload(disk_file(each, each.name), each.name) for each in sorted(scripts)]
-    used = Classifier(spec).with_helpers(upload, beside)
-    if (mismatch := spec.mismatch(submission.source)).is_foreign:
+
+    spec = choose_spec(submission.source)
+    mismatch = spec.mismatch(submission.source)
+    if mismatch.is_foreign:
         raise ValueError(f"{path} cannot be marked. {mismatch.review_reason}")
-    outcome = mark_file(upload, used, Supervisor(spec), spec).outcome
+
+    marker = Marker(spec)
+    scripts = set(path.parent.glob("*.py")) - {path}
+    beside = [Upload(disk_file(each, each.name), each.name) for each in sorted(scripts)]
+    used = marker.classifier.with_helpers(upload, beside)
+    outcome = marker.mark_file(upload, used).outcome
+
     lines = [report_of(outcome).text]
     if len(used) > 1:
         lines.append(f"Hand in these as well: {', '.join(each.name for each in used[1:])}.")

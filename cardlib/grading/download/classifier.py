@@ -12,34 +12,38 @@ _INCIDENTAL = re.compile(r"(helper|util|scratch|untitled|test|my_)[^_]*", re.IGN
 
 
 class Classifier:
-    """What kind of file each one is. A file is read only when that is asked."""
+    """Tells what kind of file each one is. A file is read only when that is asked."""
 
     def __init__(self, spec: AssignmentSpec) -> None:
         self._look = cache(partial(_kind_and_imports, spec))
 
     def kind(self, upload: Upload) -> Kind:
-        return self._look(upload.file)[0]
+        kind, _ = self._look(upload.file)
+        return kind
 
     def assignments(self, uploads: list[Upload]) -> list[Upload]:
-        """The started ones, but not those that another of them imports."""
+        """List the started assignments, without those that another of them imports."""
         started = [upload for upload in uploads if self.kind(upload) is Kind.STARTED]
         imported = {id(each) for upload in started for each in self.helpers(upload, started)}
         return [upload for upload in started if id(upload) not in imported] or started
 
     def is_incidental(self, upload: Upload) -> bool:
         """True for a lesson or a scrap of code whose name could not be a classmate's."""
-        if self.kind(upload) is Kind.LESSON and re.match(r"\d\d_", upload.name):
+        kind = self.kind(upload)
+        if kind is Kind.LESSON and re.match(r"\d\d_", upload.name):
             return True
-        is_no_attempt = self.kind(upload) in (Kind.LESSON, Kind.NOT_STARTED)
+        is_no_attempt = kind in (Kind.LESSON, Kind.NOT_STARTED)
         return is_no_attempt and bool(_INCIDENTAL.fullmatch(upload.name))
 
     def helpers(self, upload: Upload, uploads: list[Upload]) -> list[Upload]:
-        imports, folder = self._look(upload.file)[1], upload.file.path.parent
-        near = [each for each in uploads if each.file.path.parent == folder and each is not upload]
+        """List the scripts in an upload's folder that it imports."""
+        _, imports = self._look(upload.file)
+        folder = upload.path.parent
+        near = [each for each in uploads if each.path.parent == folder and each is not upload]
         return [each for each in near if module_name(each) in imports]
 
     def with_helpers(self, upload: Upload, uploads: list[Upload]) -> list[Upload]:
-        """It, the scripts that it imports, and those that they import."""
+        """List an upload, the scripts that it imports, and those that they import."""
         found = [upload]
         for each in found:
             found += [helper for helper in self.helpers(each, uploads) if helper not in found]
@@ -58,5 +62,5 @@ def _kind_and_imports(spec: AssignmentSpec, file: File) -> tuple[Kind, set[str]]
 
 def module_name(upload: Upload) -> str:
     """The name that a script is imported by. A second upload gains a "-1" or a " (1)"."""
-    found = re.fullmatch(r"(\w+)(-\d+| ?\(\d+\))*\.py", upload.name)
-    return found[1] if found else ""
+    found = re.fullmatch(r"(?P<module>\w+)(-\d+| ?\(\d+\))*\.py", upload.name)
+    return found["module"] if found else ""

@@ -17,6 +17,8 @@ _LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 
 
 class File(NamedTuple):
+    """One file of a download, on the disk or in a zip. `saved` is its date and time."""
+
     path: PurePosixPath
     size: int
     saved: tuple[int, ...]
@@ -27,6 +29,7 @@ class File(NamedTuple):
         return self.path.suffix.lower() in (".ipynb", ".py")
 
     def read(self) -> bytes:
+        """Return the content, or raise ValueError with a phrase that says why not."""
         if self.size > LARGEST_FILE:
             raise ValueError(f"it is over the limit of {LARGEST_FILE // 10**6} MB")
         try:
@@ -38,6 +41,7 @@ class File(NamedTuple):
 
 @contextmanager
 def open_files(path: Path) -> Iterator[list[File]]:
+    """List the files at a path. They can be read until the `with` ends."""
     if not path.exists():
         raise ValueError(f"{path} does not exist")
     if path.is_dir():
@@ -60,7 +64,7 @@ def _zip_files(archive: ZipFile) -> Iterator[File]:
         raise ValueError(f"the zip unpacks to over the limit of {LARGEST_ARCHIVE // 10**9} GB")
     for entry in archive.infolist():
         name = entry.filename.replace("\\", "/")  # Windows PowerShell writes backslashes
-        path = _normal(name)
+        path = _normal_path(name)
         if path.is_absolute() or ".." in path.parts or PureWindowsPath(name).drive:
             raise ValueError(f"the zip has an entry that points outside it: {name!r}")
         if not name.endswith("/"):
@@ -78,34 +82,37 @@ def _folder_files(root: Path) -> Iterator[File]:
 
 
 def _is_skipped(folder: Path) -> bool:
+    """True for a hidden folder, a folder of results or a virtual environment."""
     holds_results = (folder / "grades.csv").exists() and (folder / "feedback").exists()
     return folder.name.startswith(".") or holds_results or (folder / "pyvenv.cfg").exists()
 
 
 def disk_file(path: Path, name: str) -> File:
+    """Describe a file on the disk, which is to be known by `name`."""
     facts = path.lstat()
-    return File(_normal(name), facts.st_size, localtime(facts.st_mtime), lambda: path.open("rb"))
+    return File(
+        _normal_path(name), facts.st_size, localtime(facts.st_mtime), lambda: path.open("rb")
+    )
 
 
 def _refuse_link() -> IO[bytes]:
     raise OSError("it is a link to something outside the folder")
 
 
-def _normal(name: str) -> PurePosixPath:
+def _normal_path(name: str) -> PurePosixPath:
     # macOS stores an accent apart from its letter.
     return PurePosixPath(unicodedata.normalize("NFC", name))
 
 
 def _without_litter(files: Iterator[File]) -> list[File]:
+    """Sort the files, and drop those that a system or an editor left behind."""
     kept = []
     for count, file in enumerate(files, start=1):
         if count > MOST_FILES:
             raise ValueError(f"there are more files than the limit of {MOST_FILES:,}")
-        hidden = (".", "~$") if not file.is_code else ("._",)
-        if not (
-            file.path.name.startswith(hidden)
-            or any(folder.startswith(".") for folder in file.path.parts[:-1])
-            or _LITTER.intersection(part.lower() for part in file.path.parts)
-        ):
+        is_hidden = file.path.name.startswith("._" if file.is_code else (".", "~$"))
+        is_in_hidden_folder = any(folder.startswith(".") for folder in file.path.parts[:-1])
+        is_litter = _LITTER.intersection(map(str.lower, file.path.parts))
+        if not (is_hidden or is_in_hidden_folder or is_litter):
             kept.append(file)
     return sorted(kept, key=lambda file: file.path)

@@ -3,14 +3,14 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import partial
+from collections.abc import Iterator
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from cardlib.grading.download.files import File
 
-CANVAS, MOODLE = "Canvas", "Moodle"
+CANVAS = "Canvas"
+MOODLE = "Moodle"
 _MOODLE = re.compile(
     r"(?:^|/)(?P<folder>(?P<student>[^/]+)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext))"
     r"[_/]*(?P<name>.*)"
@@ -18,13 +18,23 @@ _MOODLE = re.compile(
 _BRIGHTSPACE = re.compile(
     r"(?:^|/)(?P<id>\d+)-\d+ - (?P<student>[^/]+?) - [^/]*?\d[^/]*?(?:/| - )(?P<name>.+)"
 )
-_BLACKBOARD = re.compile(r"(?:^|/)([^/]+_[^/]+)_([^_/]+)_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$")
-_CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_([A-Za-z\d]+)_(?:(\d+)_(.+)|(?:text|link)\.html)")
-_CANVAS_TEXT = re.compile(r"(.+?)_(LATE_|late_)?(\d+)_(?:text|link)\.html")
-_CANVAS_IDS = re.compile(r"(?=_(LATE_|late_)?(\d+)_(\d+)_(.+))")
+# A label is the assignment's title and then the user name. A file with no name is a receipt.
+_BLACKBOARD = re.compile(
+    r"(?:^|/)(?P<label>[^/]+_[^/]+)_(?P<attempt_word>[^_/]+)_(?P<time>\d{4}(?:-\d\d){5})"
+    r"(?:_(?P<name>.+)|\.txt)$"
+)
+_RECEIPT_HEADING = re.compile(r".*?: *(?P<student>.+?) *\((?P<user>[^()\n]+)\)\s*$")
+_CANVAS_ANONYMOUS = re.compile(
+    r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z\d]+)_"
+    r"(?:(?P<attachment>\d+)_(?P<name>.+)|(?:text|link)\.html)"
+)
+_CANVAS_TEXT = re.compile(r"(?P<student>.+?)_(?P<late>LATE_|late_)?(?P<id>\d+)_(?:text|link)\.html")
+_CANVAS_IDS = re.compile(r"(?=_(?P<late>LATE_|late_)?(?P<id>\d+)_(?P<attachment>\d+)_(?P<name>.+))")
 
 
 class Upload(NamedTuple):
+    """One file that a student handed in."""
+
     file: File
     # The name that the student gave it.
     name: str
@@ -32,51 +42,86 @@ class Upload(NamedTuple):
     attempt: int = 0
     is_late: bool = False
 
+    @property
+    def path(self) -> PurePosixPath:
+        return self.file.path
 
-class Owned(NamedTuple):
+
+class OwnedUpload(NamedTuple):
+    """An upload, with the name and id that the LMS gives for its owner."""
+
     student: str
     id: str
     upload: Upload
 
 
-def recognise(files: list[File]) -> tuple[str, list[Owned]]:
-    """The LMS that named most of these files, and whose they are. No name if none did."""
-    readings = {name: list(read(files)) for name, read in _LAYOUTS.items()}
+def recognise(files: list[File]) -> tuple[str, list[OwnedUpload]]:
+    """Name the LMS that named most of these files, or "" if none did, and say whose they are."""
+    readings = {
+        MOODLE: list(_by_pattern(_MOODLE, files)),
+        "Blackboard": list(_blackboard(files)),
+        "Brightspace": list(_by_pattern(_BRIGHTSPACE, files)),
+        CANVAS: _canvas(files),
+    }
     name = max(readings, key=lambda name: len(readings[name]))
     return (name if readings[name] else ""), readings[name]
 
 
-def _by_pattern(pattern: re.Pattern[str], files: list[File]) -> Iterator[Owned]:
+def _by_pattern(pattern: re.Pattern[str], files: list[File]) -> Iterator[OwnedUpload]:
+    """Yield the files whose paths hold a student, an id and a name as the pattern has them."""
     for file in files:
         if found := pattern.search(str(file.path)):
             upload = Upload(file, found["name"].rpartition("/")[2])
-            yield Owned(found["student"], found["id"], upload)
+            yield OwnedUpload(found["student"], found["id"], upload)
 
 
-def _blackboard(files: list[File]) -> Iterator[Owned]:
-    matches = [(file, found) for file in files if (found := _BLACKBOARD.search(str(file.path)))]
-    # The title and the user name may both hold "_". A receipt says where one ends.
-    labels, names = [found[1] for _, found in matches], {}
-    if len({found[2] for _, found in matches}) > min(2, len(set(labels))):
+def _blackboard(files: list[File]) -> Iterator[OwnedUpload]:
+    """Yield the files that Blackboard named, each with its owner."""
+    matches = {}
+    for file in files:
+        if found := _BLACKBOARD.search(str(file.path)):
+            matches[file] = found
+    labels = {found["label"] for found in matches.values()}
+    attempt_words = {found["attempt_word"] for found in matches.values()}
+    if len(attempt_words) > min(2, len(labels)):
         return  # where its word for "attempt" should be, these have people's names
+
+    # The title and the user name may both hold "_". A receipt says where one ends.
+    title = _guess_title(list(labels))
+    full_names = {}
+    for file, found in matches.items():
+        owner = None if found["name"] else _receipt_heading(file)
+        if owner and found["label"].endswith(f"_{owner['user']}"):
+            title = found["label"].removesuffix(f"_{owner['user']}")
+            full_names[owner["user"]] = owner["student"]
+
+    for file, found in matches.items():
+        user = found["label"].removeprefix(f"{title}_")
+        name = (found["name"] or "a receipt").rpartition("/")[2]
+        attempt = int(found["time"].replace("-", ""))
+        yield OwnedUpload(full_names.get(user, user), user, Upload(file, name, attempt))
+
+
+def _guess_title(labels: list[str]) -> str:
+    """Take the assignment's title to be the words with which all Blackboard's labels begin."""
     title = os.path.commonprefix(labels).rpartition("_")[0]
-    if re.search(r"_[a-z]{1,7}$", title) and (
-        re.search(r"_[a-z]{1,3}$", title) or all(x.rpartition("_")[2].isdigit() for x in labels)
-    ):
-        title = title.rpartition("_")[0]  # the "stu" of stu_101 and stu_202
-    for file, found in matches:
-        with suppress(ValueError):
-            receipt = "" if found[4] else file.read().decode("utf-8", "replace")
-            who = re.match(r".*?: *(.+?) *\(([^()\n]+)\)\s*$", receipt.partition("\n")[0])
-            if who and found[1].endswith(f"_{who[2]}"):
-                title, names[who[2]] = found[1].removesuffix(f"_{who[2]}"), who[1]
-    for file, found in matches:
-        user, attempt = found[1].removeprefix(f"{title}_"), int(found[3].replace("-", ""))
-        name = (found[4] or "a receipt").rpartition("/")[2]
-        yield Owned(names.get(user, user), user, Upload(file, name, attempt))
+    # A short last word may belong to the user names, as "stu" does in stu_101 and stu_202.
+    are_numbered = all(label.rpartition("_")[2].isdigit() for label in labels)
+    user_prefix = r"_[a-z]{1,7}$" if are_numbered else r"_[a-z]{1,3}$"
+    return re.sub(user_prefix, "", title)
 
 
-def _canvas(files: list[File]) -> Iterator[Owned]:
+def _receipt_heading(file: File) -> re.Match[str] | None:
+    """Read the student's name and user name from the first line of a Blackboard receipt."""
+    try:
+        text = file.read().decode("utf-8", "replace")
+    except ValueError:
+        return None
+    return _RECEIPT_HEADING.match(text.partition("\n")[0])
+
+
+def _canvas(files: list[File]) -> list[OwnedUpload]:
+    """List the files that Canvas named, each with its owner, if they are at least half of all."""
     readings = [list(_canvas_readings(file)) for file in files]
     # A group's name may end in a number, and a file's begin with one. Real ids have a usual length.
     lengths = Counter(_id_lengths(each[0]) for each in readings if len(each) == 1)
@@ -85,14 +130,17 @@ def _canvas(files: list[File]) -> Iterator[Owned]:
         for each in readings
         if each
     ]
-    if 2 * len(owned) >= len(files) and _are_canvas_ids(owned):
-        yield from owned
+    return owned if 2 * len(owned) >= len(files) and _are_canvas_ids(owned) else []
 
 
-def _are_canvas_ids(owned: list[Owned]) -> bool:
-    """Names such as cs_101_2026_a.py have the same shape, but their numbers behave differently."""
+def _are_canvas_ids(owned: list[OwnedUpload]) -> bool:
+    """Say whether the numbers in these files' names behave as Canvas's ids do.
+
+    Names such as cs_101_2026_a.py have the same shape, but their numbers behave differently.
+    """
     attachments = [str(one.upload.attempt) for one in owned if one.upload.attempt]
-    ids, names = {one.id for one in owned}, {one.student for one in owned}
+    ids = {one.id for one in owned}
+    names = {one.student for one in owned}
     not_lessons = [one for one in owned if not re.match(r"\d\d_", one.upload.name)]
     are_dates = any(re.fullmatch(r"20\d\d[01]\d[0-3]\d", each) for each in attachments)
     return (
@@ -103,34 +151,35 @@ def _are_canvas_ids(owned: list[Owned]) -> bool:
     )
 
 
-def _canvas_readings(file: File) -> Iterator[Owned]:
+def _canvas_readings(file: File) -> Iterator[OwnedUpload]:
+    """Yield each way in which a file's name can be read as one that Canvas gave."""
+
+    def reading(student: str, found: re.Match[str]) -> OwnedUpload:
+        parts = found.groupdict()
+        name = parts.get("name") or "a text entry"
+        attempt = int(parts.get("attachment") or 0)
+        return OwnedUpload(
+            student, found["id"], Upload(file, name, attempt, is_late=bool(found["late"]))
+        )
+
     name = file.path.name
     if found := _CANVAS_ANONYMOUS.fullmatch(name):
-        upload = Upload(file, found[4] or "a text entry", int(found[3] or 0), bool(found[1]))
-        yield Owned(f"anon_{found[2]}", found[2], upload)
+        yield reading(f"anon_{found['id']}", found)
     elif found := _CANVAS_TEXT.fullmatch(name):
-        yield Owned(found[1], found[3], Upload(file, "a text entry", 0, bool(found[2])))
+        yield reading(found["student"], found)
     else:
         for found in _CANVAS_IDS.finditer(name):
             student = name[: found.start()]
             if student and student == student.lower() and not student.endswith("_late"):
-                upload = Upload(file, found[4], int(found[3]), bool(found[1]))
-                yield Owned(student, found[2], upload)
+                yield reading(student, found)
 
 
-def _id_lengths(owned: Owned) -> tuple[int, int]:
+def _id_lengths(owned: OwnedUpload) -> tuple[int, int]:
+    """Count the digits of the student's id, and of the attachment's."""
     return len(owned.id), len(str(owned.upload.attempt))
 
 
 def moodle_folder(file: File) -> str:
-    """Where Moodle looks for this student's feedback."""
+    """Name the folder in which Moodle looks for the feedback on this file."""
     found = _MOODLE.search(str(file.path))
     return found["folder"].replace("_onlinetext", "_file") if found else ""
-
-
-_LAYOUTS: dict[str, Callable[[list[File]], Iterator[Owned]]] = {
-    MOODLE: partial(_by_pattern, _MOODLE),
-    "Blackboard": _blackboard,
-    "Brightspace": partial(_by_pattern, _BRIGHTSPACE),
-    CANVAS: _canvas,
-}

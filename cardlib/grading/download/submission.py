@@ -4,7 +4,7 @@ import ast
 import json
 import re
 from collections.abc import Sequence
-from enum import Enum, auto
+from enum import IntEnum
 from importlib.util import decode_source
 from typing import Any, NamedTuple
 
@@ -24,19 +24,25 @@ _IMPORTS = re.compile(r"^\s*(?:from|import|%run(?: -\w)*) +([\w, ]+)|'run', '(\w
 
 
 class Cell(NamedTuple):
+    """A piece of a student's code, with the label by which messages name it."""
+
     label: str
     source: str
 
 
-class Kind(Enum):
-    STARTED = auto()
-    NOT_STARTED = auto()
-    UNREADABLE = auto()
-    NOT_CODE = auto()
-    LESSON = auto()
+class Kind(IntEnum):
+    """What a handed-in file is. The likelier it is to be an attempt, the earlier it stands."""
+
+    STARTED = 1
+    NOT_STARTED = 2
+    UNREADABLE = 3
+    NOT_CODE = 4
+    LESSON = 5
 
 
 class Submission(NamedTuple):
+    """What one notebook or script holds."""
+
     cells: list[Cell]
     text_cells: Sequence[str] = ()
     # The highest total that a check left in the notebook's outputs.
@@ -48,9 +54,12 @@ class Submission(NamedTuple):
 
     @property
     def imports(self) -> set[str]:
-        return set(re.findall(r"\w+", " ".join(map("".join, _IMPORTS.findall(self.source)))))
+        """The words of its import and %run lines, among which are the modules that it uses."""
+        imported = " ".join(map("".join, _IMPORTS.findall(self.source)))
+        return set(re.findall(r"\w+", imported))
 
     def kind(self, spec: AssignmentSpec) -> Kind:
+        """Tell a lesson, a started assignment and a blank one apart by the names they define."""
         written = {name for cell in self.cells for name in written_names(cell.source)}
         answers = written & spec.rubric.names if spec.rubric.names else written
         if spec.is_lesson(self.source, answers):
@@ -58,32 +67,35 @@ class Submission(NamedTuple):
         return Kind.STARTED if answers else Kind.NOT_STARTED
 
     def answers(self, spec: AssignmentSpec) -> str:
-        """The code, without the statements that only show things, and with magics as comments."""
+        """Return the code, with magics as comments and no statement that only shows things."""
         cells = []
         for cell in self.cells:
-            source = re.sub(r"(?m)^([%!])", r"# \1", re.sub(r"\r\n?", "\n", cell.source))
+            source = re.sub(r"\r\n?", "\n", cell.source)
+            source = re.sub(r"(?m)^([%!])", r"# \1", source)
             lines = source.split("\n")
             for node in reversed(parse(source) or []):
                 if only_shows(node, spec):
                     del lines[node.lineno - 1 : node.end_lineno]
-            if parse(source := "\n".join(lines).strip("\n")) != []:
-                cells.append(source)
+            kept = "\n".join(lines).strip("\n")
+            if parse(kept) != []:  # code that is not valid is kept too
+                cells.append(kept)
         return "\n\n\n".join(cells) + "\n"
 
 
 def only_shows(node: ast.stmt, spec: AssignmentSpec) -> bool:
+    """True for a statement that only shows something, and so need not be run."""
     is_simple = isinstance(node, ast.Expr | ast.Assign)
     return is_simple and bool(spec.showing.search(ast.unparse(node)))
 
 
 def written_names(source: str) -> set[str]:
-    """The names that some code, which need not be valid, gives something more than a stub."""
+    """Find the names that some code, which need not be valid, gives more than a stub."""
     blanks = {getattr(node, "name", "") for node in parse(source) or [] if is_blank(node)}
     return set(map("".join, _DEFINES.findall(source))) - blanks
 
 
 def read_submission(file: File) -> Submission:
-    """Raises ValueError, with a phrase that says why, if the file is unreadable."""
+    """Read a notebook or a script, or raise ValueError with a phrase that says why not."""
     data = file.read()
     if not data.strip():
         raise ValueError("it is empty")
@@ -95,12 +107,14 @@ def read_submission(file: File) -> Submission:
         raise ValueError("it is not UTF-8 text") from None
     except (ValueError, RecursionError) as error:
         raise ValueError(f"it is damaged, or not a notebook ({error})") from None
+
     if isinstance(notebook, dict) and notebook.get("nbformat") in (1, 2, 3):
         raise ValueError(
             f"it is a version {notebook['nbformat']} notebook: JupyterLab can save it as version 4"
         )
     if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
         raise ValueError("it is JSON, but not a notebook with cells")
+
     cells = _dictionaries(notebook["cells"])
     code = [
         Cell(f"Cell {number}", _text(cell.get("source")))
@@ -112,14 +126,17 @@ def read_submission(file: File) -> Submission:
 
 
 def _dictionaries(items: object) -> list[dict[str, Any]]:
+    """Keep the dictionaries of a list from a notebook, which may be damaged."""
     return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
 
 
 def _text(lines: object) -> str:
+    """Join a notebook's text, which is one string or a list of lines."""
     return "".join(map(str, lines)) if isinstance(lines, list | str) else ""
 
 
 def _saved_total(cells: list[dict[str, Any]]) -> float:
+    """Find the highest total that a check left in these cells' outputs."""
     outputs = [output for cell in cells for output in _dictionaries(cell.get("outputs"))]
     outputs += _dictionaries([output.get("data") for output in outputs])
     texts = [_text(each.get(key)) for each in outputs for key in ("text/plain", "text", "evalue")]
@@ -127,10 +144,11 @@ def _saved_total(cells: list[dict[str, Any]]) -> float:
 
 
 def _script_cells(text: str) -> list[Cell]:
-    """One cell if the script parses. If not, its blocks, so that a slip spoils only its own."""
+    """Make a script one cell or, if it is not valid, a cell a block, so a slip spoils only one."""
     if parse(text) is not None:
         return [Cell(SCRIPT, text)]
-    cells, line = [], 1
+    cells = []
+    line = 1
     for block in _BLOCK.findall(text + "\n"):
         cells.append(Cell(f"The block at line {line}", block))
         line += block.count("\n")

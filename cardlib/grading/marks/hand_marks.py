@@ -3,9 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 from cardlib.grading.csv_cells import number, read_table
@@ -13,88 +12,133 @@ from cardlib.grading.download.roster import Student
 from cardlib.grading.marks.matching import id_key, names_agree
 from cardlib.harness import Rubric, tidy
 
-ADJUSTMENT, WHOLE_MARK = "adjustment", "total"
+ADJUSTMENT = "adjustment"
+WHOLE_MARK = "total"
 _COLUMNS = ("student_id", "student", "part", "marks", "comment")
 
 
-@dataclass
+class _Entry(NamedTuple):
+    """One line of a marker's file, checked. `where` names the file and the line."""
+
+    path: Path
+    where: str
+    part: str
+    marks: float | None
+    comment: str
+
+    def adds_to(self, earlier: "_Entry") -> bool:
+        """Say whether this adds to an earlier line: only the adjustments in one file do."""
+        return self.part == ADJUSTMENT and self.path == earlier.path
+
+
 class HandMarks:
-    marks: dict[str, float] = field(default_factory=dict)
-    # Each with its part, or with none.
-    comments: list[tuple[str, str]] = field(default_factory=list)
-    # The whole mark, in place of the sum of the parts.
-    total: float | None = None
+    """What the markers have given one student."""
+
+    def __init__(self, student: Student) -> None:
+        self.marks: dict[str, float] = {}
+        # Each comment follows its part, which may be "".
+        self.comments: list[tuple[str, str]] = []
+        # The whole mark, in place of the sum of the parts.
+        self.total: float | None = None
+        self._who = student.id or student.name
+        self._entries: list[_Entry] = []
+
+    def add(self, entry: _Entry) -> None:
+        """Take in one line. A repeat is ignored, and a contradiction raises ValueError."""
+        part = entry.part
+        same_part = [each for each in self._entries if each.part == part]
+        for each in same_part:
+            is_a_repeat = each.marks == entry.marks and each.comment == entry.comment
+            if is_a_repeat and not entry.adds_to(each):
+                return
+        self._entries.append(entry)
+
+        if entry.comment:
+            self.comments.append((part, entry.comment))
+        if entry.marks is None:
+            return
+        if part not in self.marks:
+            self.marks[part] = entry.marks
+            return
+
+        first = next(each for each in same_part if each.marks is not None)
+        if entry.adds_to(first):
+            self.marks[part] = tidy(self.marks[part] + entry.marks)
+        elif part == ADJUSTMENT or self.marks[part] != entry.marks:
+            raise ValueError(
+                f"{entry.where} gives {self._who} {entry.marks} for {part}, "
+                f"but {first.where} gives {self.marks[part]}"
+            )
 
 
 def read_hand_marks(
     paths: Sequence[Path], students: list[Student], rubric: Rubric
 ) -> list[HandMarks]:
-    """One for each student. A ValueError names the line that is wrong."""
+    """Read each student's hand marks from the files. A ValueError names the line that is wrong."""
     most = {**rubric.marks, **rubric.by_hand, ADJUSTMENT: rubric.max_score}
     has_a_part_called_total = WHOLE_MARK in map(str.casefold, most)
     if not has_a_part_called_total:
         most[WHOLE_MARK] = rubric.max_score
-    found = [HandMarks() for _ in students]
-    keys = [(id_key(student.id), name_key(student.name)) for student in students]
-    origins: dict[tuple[int, str], tuple[Path, str]] = {}
-    seen: dict[object, Path] = {}
-    files = {path.resolve(): path for path in paths}.values()
-    for path, where, row in chain.from_iterable(map(_rows, files)):
-        try:
-            at, (part, marks) = _student(row, keys), _mark(row, most)
-        except ValueError as error:
-            raise ValueError(f"{where}: {error}") from None
-        entry = at, part, marks, row["comment"]
-        if entry in seen and not (part == ADJUSTMENT and seen[entry] == path):
-            continue
-        seen[entry] = path
-        if row["comment"]:
-            found[at].comments.append((part, row["comment"]))
-        if marks is None:
-            continue
-        first_file, first = origins.setdefault((at, part), (path, where))
-        earlier = found[at].marks.setdefault(part, marks)
-        if first != where and part == ADJUSTMENT and first_file == path:
-            found[at].marks[part] = tidy(earlier + marks)
-        elif first != where and (earlier != marks or part == ADJUSTMENT):
-            who = students[at].id or students[at].name
-            raise ValueError(f"{where} gives {who} {marks} for {part}, but {first} gives {earlier}")
+
+    found = list(map(HandMarks, students))
+    ids = [id_key(student.id) for student in students]
+    names = [name_key(student.name) for student in students]
+    distinct_paths = {path.resolve(): path for path in paths}.values()
+    for path in distinct_paths:
+        for where, row in _rows(path):
+            try:
+                at = _find_student(row, ids, names)
+                part, marks = _part_and_marks(row, most)
+            except ValueError as error:
+                raise ValueError(f"{where}: {error}") from None
+            found[at].add(_Entry(path, where, part, marks, row["comment"]))
+
     if not has_a_part_called_total:
-        for hand in found:
-            hand.total = hand.marks.pop(WHOLE_MARK, None)
+        for hand_marks in found:
+            hand_marks.total = hand_marks.marks.pop(WHOLE_MARK, None)
     return found
 
 
-def _student(row: dict[str, str], keys: list[tuple[str, str]]) -> int:
+def _find_student(row: dict[str, str], ids: list[str], names: list[str]) -> int:
+    """Find the place in the class of the one student whom a row names, by id or else by name."""
     who = row["student_id"] or row["student"]
-    wanted, name = id_key(name_key(who)), name_key(who)
-    matches = [at for at, key in enumerate(keys) if key[0] and key[0] == wanted]
+    who_key = name_key(who)
+    given_name = name_key(row["student"])
+
+    wanted_id = id_key(who_key)
+    matches = [at for at, each in enumerate(ids) if each and each == wanted_id]
     if len(matches) > 1:  # a Moodle group's number can be a person's too
-        matches = [at for at in matches if keys[at][1] == name_key(row["student"])] or matches
-    if len(matches := matches or [at for at, key in enumerate(keys) if key[1] == name]) != 1:
+        matches = [at for at in matches if names[at] == given_name] or matches
+    matches = matches or [at for at, name in enumerate(names) if name == who_key]
+    if len(matches) != 1:
         many = "more than one student" if matches else "no student in the download"
         raise ValueError(f"{who!r} is the id or name of {many}")
-    other, own = name_key(row["student"]), keys[matches[0]][1]
-    if row["student_id"] and other and other != own and not names_agree(row["student"], own):
-        raise ValueError(f"the id {who} is that of {own!r}, not of {row['student']!r}")
+
+    name = names[matches[0]]
+    if row["student_id"] and given_name not in ("", name) and not names_agree(row["student"], name):
+        raise ValueError(f"the id {who} is that of {name!r}, not of {row['student']!r}")
     return matches[0]
 
 
-def _mark(row: dict[str, str], most: dict[str, float]) -> tuple[str, float | None]:
-    """The part and its marks. A comment needs neither."""
+def _part_and_marks(row: dict[str, str], most: dict[str, float]) -> tuple[str, float | None]:
+    """Read a row's part and its marks. A comment needs neither."""
     parts = {name.casefold(): name for name in most}
-    part, text = parts.get(row["part"].casefold(), ""), row["marks"]
+    part = parts.get(row["part"].casefold(), "")
+    text = row["marks"]
     if not part and (row["part"] or text):
         raise ValueError(f"there is no part {row['part']!r}; the parts are {', '.join(most)}")
     if not text:
         return part, None
+
     least = -most[part] if part == ADJUSTMENT else 0
-    if (marks := number(text)) is None or not least <= marks <= most[part]:
+    marks = number(text)
+    if marks is None or not least <= marks <= most[part]:
         raise ValueError(f"the marks for {part} must be from {least} to {most[part]}, not {text!r}")
     return part, tidy(marks)
 
 
-def _rows(path: Path) -> Iterator[tuple[Path, str, dict[str, str]]]:
+def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
+    """Yield each row that has marks or a comment: where it is, and its cells by heading."""
     lines = iter(read_table(path).lines)
     for heading in lines:  # a title may stand above it
         names = [text.casefold().replace(" ", "_") for text in heading.texts]
@@ -107,6 +151,7 @@ def _rows(path: Path) -> Iterator[tuple[Path, str, dict[str, str]]]:
         )
     if twice := [name for name in _COLUMNS if names.count(name) > 1]:
         raise ValueError(f"{path} has two columns called {twice[0]}")
+
     for line in lines:
         where = f"{path}, line {line.number}"
         if re.search("[\udc80-\udcff]", "".join(line.texts)):
@@ -118,9 +163,10 @@ def _rows(path: Path) -> Iterator[tuple[Path, str, dict[str, str]]]:
         row = defaultdict(str, zip(names, line.texts, strict=False))
         is_a_heading = line.texts == heading.texts  # as when two files have been joined
         if (row["marks"] or row["comment"]) and not is_a_heading:
-            yield path, where, row
+            yield where, row
 
 
 def name_key(text: str) -> str:
+    """Put a name in the form in which names are compared."""
     # grades.csv puts a ' before what a spreadsheet would take for a formula.
     return normalize("NFC", re.sub(r"'(?=[\s\"]*[=+\-@])", "", text)).casefold()

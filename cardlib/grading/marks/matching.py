@@ -10,49 +10,91 @@ from cardlib.grading.download.roster import Student
 
 
 class Person(NamedTuple):
+    """Whom one row of a sheet is for."""
+
     # The first is the one to show. Any of them may be in a file's name.
     names: Sequence[str]
     id: str
     groups: Sequence[str] = ()
 
 
+# The rows of each group, by its name, under the key that its name has in a download.
+_Groups = dict[str, dict[str, list[int]]]
+
+
 def match(students: list[Student], people: list[Person]) -> tuple[dict[int, int], list[str]]:
-    """Each row's student, by their places in the two lists, and a line for each with no row."""
-    claims, reasons = defaultdict(list), {}
-    by_id = {id_key(person.id): row for row, person in enumerate(people)}
-    # Moodle cleans the punctuation out of a group's name, so two groups may look alike.
-    groups: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for place, person in enumerate(people):
-        for group in filter(None, set(person.groups)):
-            groups["".join(_words(group)) or group][group].append(place)
+    """Give each row of the sheet its student, and say why any student has no row.
+
+    Rows and students are known by their places in the two lists.
+    """
+    row_of_id = {id_key(person.id): row for row, person in enumerate(people)}
+    groups = _groups(people)
+    claims = defaultdict(list)
+    reasons = {}
     for at, student in enumerate(students):
-        row = by_id.get(id_key(student.id or student.name))
-        alike = groups.get("".join(_words(student.name)) or student.name, {})
-        rows = next(iter(alike.values())) if len(alike) == 1 else []
-        if not rows and row is not None:
-            rows = [row] if not student.id or _is_named(people[row], student.name) else []
-        elif not rows and not student.id:
-            named = [row for row, person in enumerate(people) if _is_named(person, student.name)]
-            rows = named if len(named) == 1 else []
-        for each in rows:
-            claims[each].append(at)
-        if row is not None and not rows:
-            reasons[at] = f"its id is that of {people[row].names[0]}, whose name is different"
-        elif not rows:
-            reasons[at] = "no row has its id" if student.id else "no single row has its name"
+        try:
+            for row in _rows_for(student, people, row_of_id, groups):
+                claims[row].append(at)
+        except ValueError as reason:
+            reasons[at] = str(reason)
+
+    student_of_row = {}
     for row, rivals in claims.items():
-        if len(rivals) > 1:
+        if len(rivals) == 1:
+            student_of_row[row] = rivals[0]
+        else:
             why = f"it is one of {len(rivals)} that fit {people[row].names[0]}"
             reasons |= dict.fromkeys(rivals, why)
-    files = {at: max(students[at].uploads, key=lambda each: each.file.is_code) for at in reasons}
-    unmatched = [f"{files[at].file.path} ({why})" for at, why in reasons.items()]
-    return {row: rivals[0] for row, rivals in claims.items() if len(rivals) == 1}, unmatched
+
+    unmatched = []
+    for at, why in reasons.items():
+        upload = max(students[at].uploads, key=lambda each: each.file.is_code)
+        unmatched.append(f"{upload.path} ({why})")
+    return student_of_row, unmatched
+
+
+def _rows_for(
+    student: Student, people: list[Person], row_of_id: dict[str, int], groups: _Groups
+) -> list[int]:
+    """Find a group's rows, or one person's row. A ValueError says why there is none."""
+    alike = groups[_group_key(student.name)]
+    if len(alike) == 1:
+        return next(iter(alike.values()))
+
+    row = row_of_id.get(id_key(student.id or student.name))
+    if row is not None:
+        if student.id and not _is_named(people[row], student.name):
+            raise ValueError(f"its id is that of {people[row].names[0]}, whose name is different")
+        return [row]
+    if student.id:
+        raise ValueError("no row has its id")
+
+    named = [row for row, person in enumerate(people) if _is_named(person, student.name)]
+    if len(named) != 1:
+        raise ValueError("no single row has its name")
+    return named
+
+
+def _groups(people: list[Person]) -> _Groups:
+    groups: _Groups = defaultdict(lambda: defaultdict(list))
+    for row, person in enumerate(people):
+        for group in set(person.groups) - {""}:
+            groups[_group_key(group)][group].append(row)
+    return groups
+
+
+def _group_key(name: str) -> str:
+    """Take the punctuation out of a group's name, as Moodle does. Two may then look alike."""
+    return "".join(_words(name)) or name
 
 
 def id_key(text: str) -> str:
-    """A spreadsheet may drop the zeros in front of a number, or put ".0" after it."""
-    found = re.fullmatch(r"(\d+)([.,]0{1,2})?", text)
-    return found[1].lstrip("0") if found else text.casefold()
+    """Put an id in the form in which ids are compared.
+
+    A spreadsheet may drop the zeros in front of a number, or put ".0" after it.
+    """
+    found = re.fullmatch(r"(?P<digits>\d+)([.,]0{1,2})?", text)
+    return found["digits"].lstrip("0") if found else text.casefold()
 
 
 def _is_named(person: Person, name: str) -> bool:
@@ -61,8 +103,12 @@ def _is_named(person: Person, name: str) -> bool:
 
 
 def names_agree(listed: str, name: str) -> bool:
-    """The same words in any order, perhaps run together, or with a middle name left out."""
-    ours, theirs = _words(listed), _words(name)
+    """Say whether two names are one person's.
+
+    They have the same words in any order, perhaps run together, or with a middle name left out.
+    """
+    ours = _words(listed)
+    theirs = _words(name)
     fewer, more = sorted((set(ours), set(theirs)), key=len)
     squashed = "".join(theirs)
     is_run_together = len(squashed) == len("".join(ours)) and all(word in squashed for word in ours)
@@ -70,5 +116,6 @@ def names_agree(listed: str, name: str) -> bool:
 
 
 def _words(name: str) -> list[str]:
+    """Split a name into words, with no capitals and no accents."""
     plain = "".join(sign for sign in normalize("NFKD", name.casefold()) if category(sign)[0] != "M")
     return re.findall(r"[^\W_]+", plain)

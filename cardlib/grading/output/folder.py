@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from filelock import FileLock, Timeout
 
-from cardlib.grading.download.roster import Student
+from cardlib.grading.csv_cells import csv_line
 from cardlib.grading.marks.gradebook import Gradebook, Row
 
 # It marks a first run that has not ended well, and keeps room on the disk for its last grades.csv.
@@ -23,19 +23,24 @@ _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
 
 def results_in(folder: Path) -> list[Path]:
+    """List the results that a folder already holds."""
     return [folder / name for name in _OURS if (folder / name).exists()]
 
 
 class ResultsFolder(ExitStack):
-    """Use it in a `with`. Several threads may call save() at once."""
+    """The folder that one run writes to. Use it in a `with`, which locks out other graders."""
 
     def __init__(self, out: Path, gradebook: Gradebook) -> None:
         super().__init__()
-        self._out, self._gradebook, self._saving = out, gradebook, threading.Lock()
-        self._stems = list(_file_stems([row.student for row in gradebook.rows]))
-        self._lines = [gradebook.line(row) for row in (None, *gradebook.rows)]
+        self._out = out
+        self._gradebook = gradebook
+        self._saving = threading.Lock()
+        self._file_stems = list(_file_stems(gradebook.rows))
+        self._lines = [csv_line(gradebook.cells(row)) for row in gradebook.rows]
         self._zip: ZipFile | None = None
-        self.folder, self.what_is_kept = out, "grades.csv is not complete"
+        # Where this run writes. A regrade works beside the earlier results until it is whole.
+        self.folder = out
+        self.what_is_kept = "grades.csv is not complete"
 
     def __enter__(self) -> Self:
         self._out.mkdir(parents=True, exist_ok=True)
@@ -51,8 +56,9 @@ class ResultsFolder(ExitStack):
         return self
 
     def start(self) -> None:
+        """Make the folders, and a grades.csv in which nobody is marked yet."""
         self.folder.mkdir(exist_ok=True)
-        (self.folder / UNFINISHED).write_bytes(b" " * (100_000 + 1_000 * len(self._lines)))
+        (self.folder / UNFINISHED).write_bytes(b" " * (101_000 + 1_000 * len(self._lines)))
         for name in ("feedback", "code"):
             (self.folder / name).mkdir()
         self._write_grades()
@@ -60,19 +66,22 @@ class ResultsFolder(ExitStack):
     def save(
         self, at: int, row: Row, page: str, answers: str, returned: tuple[str, str] | None
     ) -> None:
+        """Save one student's results, with any file for feedback.zip. Threads may overlap."""
         with self._saving:
-            self._gradebook.rows[at], self._lines[at + 1] = row, self._gradebook.line(row)
+            self._gradebook.rows[at] = row
+            self._lines[at] = csv_line(self._gradebook.cells(row))
             with suppress(PermissionError):  # Windows, while Excel has it open: try again later
                 self._write_grades()
-            write_whole(self.folder / "feedback" / f"{self._stems[at]}.html", page)
+            write_whole(self.folder / "feedback" / f"{self._file_stems[at]}.html", page)
             if answers:
-                write_whole(self.folder / "code" / f"{self._stems[at]}.py", answers)
+                write_whole(self.folder / "code" / f"{self._file_stems[at]}.py", answers)
             if returned:
+                name, content = returned
                 self._zip = self._zip or ZipFile(self.folder / ".feedback.zip", "w", ZIP_DEFLATED)
-                self._zip.writestr(returned[0], _bytes(returned[1]))
+                self._zip.writestr(name, _bytes(content))
 
     def end_marking(self) -> None:
-        """Call this however the marking ended."""
+        """Write the last grades.csv, and close the zip. Call this however the marking ended."""
         self.callback((self.folder / ".feedback.zip").unlink, missing_ok=True)
         with self._zip or ExitStack():
             (self.folder / UNFINISHED).write_bytes(b"")
@@ -86,7 +95,8 @@ class ResultsFolder(ExitStack):
             (self.folder / ".feedback.zip").replace(self.folder / "feedback.zip")
         if self.folder == self._out:
             return None
-        aside = next(filterfalse(Path.exists, (self._out / f"earlier-{n}" for n in count(1))))
+
+        aside = unused_path(self._out, "earlier-{}", first=1)
         moves = [(path, aside / path.name) for path in results_in(self._out)]
         moves += [(path, self._out / path.name) for path in results_in(self.folder)]
         with ExitStack() as undo:
@@ -100,12 +110,23 @@ class ResultsFolder(ExitStack):
         return aside
 
     def _write_grades(self) -> None:
-        # Excel reads accents properly only after a byte order mark.
-        write_whole(self.folder / "grades.csv", "\ufeff" + "".join(self._lines))
+        write_csv(self.folder / "grades.csv", self._gradebook.columns, self._lines)
+
+
+def unused_path(folder: Path, pattern: str, first: int) -> Path:
+    """Put the lowest number from `first` up into the pattern that gives a name not yet taken."""
+    paths = (folder / pattern.format(number) for number in count(first))
+    return next(filterfalse(Path.exists, paths))
+
+
+def write_csv(path: Path, headings: list[str], lines: list[str]) -> None:
+    """Write a table with a byte order mark, without which Excel misreads accents."""
+    text = csv_line(headings) + "".join(lines)
+    write_whole(path, text.encode("utf-8-sig", "replace"))
 
 
 def write_whole(path: Path, content: str | bytes) -> None:
-    """Whole, or not at all."""
+    """Write a file whole, or not at all."""
     draft = path.with_name(".draft")
     try:
         draft.write_bytes(_bytes(content) if isinstance(content, str) else content)
@@ -120,16 +141,17 @@ def _bytes(text: str) -> bytes:
     return text.encode("utf-8", "replace")
 
 
-def _file_stems(students: list[Student]) -> Iterator[str]:
-    """A different name for each student, even where the disk ignores letter case."""
+def _file_stems(rows: list[Row]) -> Iterator[str]:
+    """Yield a different file name for each student, even where the disk ignores letter case."""
     taken = set()
-    for student in students:
-        words = "_".join(dict.fromkeys(filter(None, (student.name[:50], student.id[:20]))))
+    for row in rows:
+        words = "_".join(dict.fromkeys(filter(None, (row.student.name[:50], row.student.id[:20]))))
         # Many scripts write a vowel as a mark on a letter, which \w would not match.
         kept = (sign if sign in " -" or category(sign)[0] in "LMN" else "_" for sign in words)
         stem = "".join(kept).strip() or "student"
         if _RESERVED_ON_WINDOWS.fullmatch(stem):
             stem += "_"
+
         names = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
         name = next(name for name in names if name.casefold() not in taken)
         taken.add(name.casefold())

@@ -15,9 +15,10 @@ _UNREADABLE = (ValueError, SyntaxError, LookupError, AttributeError, TypeError, 
 
 
 def lms_feedback(layout: str, row: Row, feedback: Picture, page: str) -> tuple[str, str] | None:
-    """A name in the zip, and the content."""
+    """Make a student's file for feedback.zip: its name and content. None if there can be none."""
     file = row.upload.file
-    if layout == MOODLE and (folder := moodle_folder(file)):
+    folder = moodle_folder(file)
+    if layout == MOODLE and folder:
         return f"{folder}/feedback.html", page
     if layout == CANVAS and row.student.id and file.is_code:
         # Canvas hands a file back under its original name, so it must be of the same type.
@@ -28,17 +29,20 @@ def lms_feedback(layout: str, row: Row, feedback: Picture, page: str) -> tuple[s
 
 
 def _to_a_script(feedback: Picture, content: bytes) -> str:
+    """Put the feedback at the top of a script, as comments, in place of any earlier feedback."""
     comments = "".join(f"# {line}".rstrip() + "\n" for line in feedback.text.strip().splitlines())
     return f"# Feedback\n#\n{comments}\n" + EARLIER_FEEDBACK.sub("", decode_source(content))
 
 
 def _to_a_notebook(feedback: Picture, content: bytes) -> str:
+    """Put the feedback in a notebook's first cell, in place of any earlier feedback."""
     notebook = json.loads(content)
     # On one line and with these signs as entities, Markdown finds nothing in it to interpret.
     html = re.sub(r"[\r\n$\\`]", lambda sign: f"&#{ord(sign[0])};", feedback.html)
     cell = {"cell_type": "markdown", "metadata": {}, "source": f"# Feedback\n\n<div>{html}</div>"}
     if notebook.get("nbformat_minor", 0) >= 5:
         cell["id"] = f"feedback-{uuid4().hex}"
+
     for old in notebook["cells"].copy():
         text = "".join(old["source"]) if old["cell_type"] == "markdown" else ""
         if EARLIER_FEEDBACK.match(text):

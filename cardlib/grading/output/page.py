@@ -4,8 +4,8 @@ from html import escape
 
 from cardlib._markup import Picture, caption, code, element, stack
 from cardlib.grading.marks.gradebook import Row
-from cardlib.grading.marks.hand_marks import ADJUSTMENT, WHOLE_MARK, HandMarks
-from cardlib.grading.marks.marking import Marked
+from cardlib.grading.marks.hand_marks import ADJUSTMENT, WHOLE_MARK
+from cardlib.grading.marks.marking import MarkedFile
 from cardlib.grading.run.job import Outcome
 from cardlib.harness import Report, Rubric
 from cardlib.harness.evidence import excerpt
@@ -26,43 +26,34 @@ code { background: #8882; border-radius: 4px; padding: 1px 4px }
 
 
 def report_of(outcome: Outcome) -> Picture:
-    """The checker's report with every reason open, and the code that did not run."""
+    """Show the checker's report with every reason open, and the code that did not run."""
     if not outcome.results:
         return caption(f"The checker could not mark this. {outcome.reason}")
     report = Report(outcome.results).picture(all_open=True)
     if outcome.failed_statements:
         report += _heading("Code that did not run") + caption("We went on past each of these.")
-    for failed_statement in outcome.failed_statements:
-        report += caption(f"{failed_statement.cell}. {failed_statement.what}") + code(
-            failed_statement.code
-        ).inside("box")
+    for failed in outcome.failed_statements:
+        report += caption(f"{failed.cell}. {failed.what}") + code(failed.code).inside("box")
     return report
 
 
-def marks_explained(row: Row, outcome: Outcome, hand: HandMarks, rubric: Rubric) -> Picture:
-    """The marks and their reasons. The row's note is left out, since it can name classmates."""
-    most = {**rubric.marks, **rubric.by_hand}
+def marks_explained(row: Row, outcome: Outcome, rubric: Rubric) -> Picture:
+    """Show the marks and their reasons. The row's note is left out: it can name classmates."""
+    hand_marks = row.hand_marks
+    top = Picture()
     if row.score is None:
         top = _heading("This has no mark yet") + caption("Please talk to your instructor.")
-    elif hand.marks or rubric.by_hand or hand.total is not None:
+    elif hand_marks.marks or rubric.by_hand or hand_marks.total is not None:
         so_far = " so far" if row.still_to_mark else ""
         top = _heading(f"Your mark{so_far}: {row.score} of {rubric.max_score}")
-    else:
-        top = Picture()
+
+    most = {**rubric.marks, **rubric.by_hand}
     lines = []
     for part in dict.fromkeys((*most, ADJUSTMENT, WHOLE_MARK, "")):
         title = rubric.parts[part].title if part in rubric.marks else part.capitalize() or "Comment"
-        said = [comment for about, comment in hand.comments if about == part]
-        if part in row.still_to_mark:
-            said.insert(0, f"still to be marked, out of {most[part]}.")
-        elif part == ADJUSTMENT and part in hand.marks:
-            said.insert(0, f"{hand.marks[part]:+}.")
-        elif part == WHOLE_MARK and hand.total is not None:
-            said.insert(0, f"{hand.total}, given by a marker in place of the sum of the parts.")
-        elif part in hand.marks:
-            ours = outcome.marks.get(part)
-            instead = "" if ours is None else f", in place of the checker's {ours}"
-            said.insert(0, f"{hand.marks[part]} of {most[part]}{instead}.")
+        said = [comment for about, comment in hand_marks.comments if about == part]
+        if mark := _hand_mark(part, row, outcome, most):
+            said.insert(0, mark)
         if said:
             lines.append(caption(f"{title}: {' '.join(said)}").inside("lines-kept"))
     if lines:
@@ -70,10 +61,25 @@ def marks_explained(row: Row, outcome: Outcome, hand: HandMarks, rubric: Rubric)
     return top + report_of(outcome)
 
 
-def feedback_page(row: Row, marks: Picture, marked: Marked) -> str:
+def _hand_mark(part: str, row: Row, outcome: Outcome, most: dict[str, float]) -> str:
+    """Say what a marker gave for a part, or has still to give. It is "" for any other part."""
+    total = row.hand_marks.total
+    if part in row.still_to_mark:
+        return f"still to be marked, out of {most[part]}."
+    if part == WHOLE_MARK and total is not None:
+        return f"{total}, given by a marker in place of the sum of the parts."
+    if part not in row.hand_marks.marks:
+        return ""
+    if part == ADJUSTMENT:
+        return f"{row.marks[part]:+}."
+    instead = f", in place of the checker's {outcome.marks[part]}" if part in outcome.marks else ""
+    return f"{row.marks[part]} of {most[part]}{instead}."
+
+
+def feedback_page(row: Row, body: Picture, marked: MarkedFile) -> str:
+    """Make a student's page of HTML: `body`, which explains the marks, and then their work."""
     student = escape(row.student.label)
     late = " Late." if row.upload.is_late else ""
-    body = marks
     if marked.answers:
         texts = [Picture(escape(text)).inside("lines-kept box") for text in marked.writing]
         body += _heading("What you wrote in text cells")

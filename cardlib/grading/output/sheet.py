@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,22 +11,26 @@ from cardlib.grading.marks.matching import Person, match
 
 _EXCUSED = ("ex", "n/a", "excused", "exempt")
 _NO_MARK = ("", "-", "needs grading")
-_CANVAS_COLUMN = re.compile(r"(.*?) *\(\d+\)")
-_BLACKBOARD_COLUMN = re.compile(r"(.*?) *\[[^\]:]*: *([\d.,]+)[^\]]*\] *\| *\d+")
+_CANVAS_COLUMN = re.compile(r"(?P<title>.*?) *\(\d+\)")
+_BLACKBOARD_COLUMN = re.compile(r"(?P<title>.*?) *\[[^\]:]*: *(?P<points>[\d.,]+)[^\]]*\] *\| *\d+")
 
 
 class _Form(NamedTuple):
+    """What an LMS's sheet holds: a line and a person for each student, and columns for marks."""
+
     lines: list[Line]
     people: list[Person]
     # The columns that could take marks, each with its maximum.
     columns: dict[int, float | None]
     # How many columns at the left say who a student is. None if every column must go back.
-    naming: int | None = None
+    name_columns: int | None = None
     # Moodle skips a mark above the maximum, and says nothing.
     is_capped: bool = False
 
 
 class Filled(NamedTuple):
+    """A sheet with the marks filled in, and what the summary says of it."""
+
     content: bytes
     marks_written: int
     # A line of the summary for each student.
@@ -36,17 +39,22 @@ class Filled(NamedTuple):
 
 
 class Sheet:
+    """An LMS's sheet of marks, with its rows matched to the students of a download."""
+
     def __init__(self, path: Path, column: str | None, students: list[Student]) -> None:
-        """Raises ValueError if the sheet, its column or its students cannot be made out."""
-        self._table = table = read_table(path)
-        heading, form = _recognise(path, table.lines)
-        self._form, self._column = form, _choose(path, heading, form, column)
+        """Read the sheet. Raise ValueError if it, its column or its students cannot be made out."""
+        self._table = read_table(path)
+        heading, form = _recognise(path, self._table.lines)
+        self._form = form
+        self._column = _choose_column(path, heading, form, column)
         self.title = heading.text(self._column)
-        if not (maximum := form.columns[self._column]):
+        maximum = form.columns[self._column]
+        if not maximum:
             raise ValueError(f"{path} gives no maximum above 0 for {self.title!r}")
         self.maximum = maximum
-        self._rows, self.unmatched = match(students, form.people)
-        if not self._rows:
+
+        self._student_of_row, self.unmatched = match(students, form.people)
+        if not self._student_of_row:
             raise ValueError(f"no student of the download is in {path}: {self.unmatched[0]}")
         if short := [line for line in form.lines if len(line.fields) <= self._column]:
             raise ValueError(
@@ -54,66 +62,85 @@ class Sheet:
             )
 
     def filled(self, shares: Sequence[float | str]) -> Filled:
-        """Each student has a share of the maximum, or else a reason to be left out."""
-        written, replaced, left_out, mark = {}, [], [], self._decimal_mark()
+        """Fill in the column. Each student has a share of the maximum, or a reason for none."""
+        decimal_mark = self._decimal_mark()
+        written = {}
+        replaced = []
+        left_out = []
         for row, (line, person) in enumerate(zip(self._form.lines, self._form.people, strict=True)):
-            who, old = f"{person.names[0]} ({person.id})", line.text(self._column)
-            share = shares[self._rows[row]] if row in self._rows else "no file matches this row"
+            who = f"{person.names[0]} ({person.id})"
+            old = line.text(self._column)
+            student = self._student_of_row.get(row)
+            share = shares[student] if student is not None else "no file matches this row"
             if old.casefold() in _EXCUSED:
                 share = "excused"
             if isinstance(share, str):
                 left_out.append(f"{who}: {share}")
                 continue
-            value = f"{self.maximum * (min(share, 1) if self._form.is_capped else share):.2f}"
-            value = value.replace(".", mark)
+
+            if self._form.is_capped:
+                share = min(share, 1)
+            value = f"{self.maximum * share:.2f}".replace(".", decimal_mark)
             if old.casefold() not in _NO_MARK and number(old) != number(value):
                 replaced.append(f"{who}: {old} becomes {value}")
-            needs_quotes = mark == self._table.separator or self._is_quoted(line)
+            needs_quotes = decimal_mark == self._table.separator or self._is_quoted(line)
             written[line.number] = f'"{value}"' if needs_quotes else value
-        return Filled(self._with(written), len(written), replaced, left_out)
+        return Filled(self._content_with(written), len(written), replaced, left_out)
 
     def _is_quoted(self, line: Line) -> bool:
-        """A blank cell is quoted if its row's others are, as in a sheet that quotes everything."""
+        """Say whether a line's mark is in quotes. A blank one is if all the line's others are."""
         field = line.fields[self._column]
         models = [field] if field.end > field.start else [each for each in line.fields if each.text]
         return all(self._table.text[each.start] == '"' for each in models)
 
-    def _with(self, written: dict[int, str]) -> bytes:
-        """Without other assignments' columns: an import would undo their newer marks."""
-        text, pieces, done = self._table.text, [], 0
+    def _content_with(self, written: dict[int, str]) -> bytes:
+        """Return the file's bytes, with these marks on the lines that have these numbers.
+
+        Other assignments' columns are left out: an import would undo their newer marks.
+        """
+        text = self._table.text
+        pieces = []
+        done = 0
         for line in self._table.lines:
             cells = [text[field.start : field.end] for field in line.fields]
             if line.number in written:
                 cells[self._column] = written[line.number]
-            if naming := self._form.naming:
-                cells = [cell for at, cell in enumerate(cells) if at < naming or at == self._column]
+            if kept := self._form.name_columns:
+                cells = [cell for at, cell in enumerate(cells) if at < kept or at == self._column]
             pieces += [text[done : line.fields[0].start], self._table.separator.join(cells)]
             done = line.fields[-1].end
         return "".join([*pieces, text[done:]]).encode("utf-8", "surrogateescape")
 
     def _decimal_mark(self) -> str:
+        """Tell from the sheet's own numbers whether it has decimal points or commas."""
         first = min(self._form.columns)
-        for text in (text for line in self._table.lines for text in line.texts[first:]):
-            title = _BLACKBOARD_COLUMN.fullmatch(text)
-            if found := re.fullmatch(r"[\d.,]*\d([.,])\d\d?", title[2] if title else text):
-                return found[1]
+        for line in self._table.lines:
+            for text in line.texts[first:]:
+                heading = _BLACKBOARD_COLUMN.fullmatch(text)
+                figure = heading["points"] if heading else text
+                if found := re.fullmatch(r"[\d.,]*\d(?P<mark>[.,])\d\d?", figure):
+                    return found["mark"]
         return "," if self._table.separator == ";" else "."
 
 
 def _recognise(path: Path, lines: list[Line]) -> tuple[Line, _Form]:
-    for (at, heading), read in product(enumerate(lines[:5]), (_canvas, _blackboard, _moodle)):
-        if form := read(heading, lines[at + 1 :]):
-            return heading, form
+    """Find the heading among the first lines, and read the sheet as its LMS lays it out."""
+    for at, heading in enumerate(lines[:5]):
+        for read in (_canvas, _blackboard, _moodle):
+            if form := read(heading, lines[at + 1 :]):
+                return heading, form
     raise ValueError(
         f"{path} is not a Canvas gradebook, a Blackboard download or a Moodle grading "
         "worksheet with a column of points"
     )
 
 
-def _choose(path: Path, heading: Line, form: _Form, wanted: str | None) -> int:
+def _choose_column(path: Path, heading: Line, form: _Form, wanted: str | None) -> int:
+    """Find the one column that has the wanted title or, if none is wanted, the only one."""
+
     def is_wanted(title: str) -> bool:
         short = _CANVAS_COLUMN.fullmatch(title) or _BLACKBOARD_COLUMN.fullmatch(title)
-        return not wanted or wanted.strip().casefold() in (title, short and short[1])
+        return not wanted or wanted.strip().casefold() in (title, short and short["title"])
 
     found = [at for at in form.columns if is_wanted(heading.text(at).casefold())]
     if len(found) != 1:
@@ -124,55 +151,68 @@ def _choose(path: Path, heading: Line, form: _Form, wanted: str | None) -> int:
 
 
 def _canvas(heading: Line, below: list[Line]) -> _Form | None:
+    """Read a Canvas gradebook, in which a line with no id gives the maxima."""
     columns = [at for at, text in enumerate(heading.texts) if _CANVAS_COLUMN.fullmatch(text)]
     if "ID" not in heading.texts or not columns:
         return None
+
     id_at = heading.texts.index("ID")
     lines = [line for line in below if line.text(id_at)]
     points = next((line for line in below if line.text(0) and not line.text(id_at)), Line(0, []))
     people = [Person([_name(line, *range(id_at))], line.text(id_at)) for line in lines]
-    naming = heading.texts.index("Section") + 1 if "Section" in heading.texts else columns[0]
-    return _Form(lines, people, {at: _points(points.text(at)) for at in columns}, naming)
+    name_columns = heading.texts.index("Section") + 1 if "Section" in heading.texts else columns[0]
+    return _Form(lines, people, {at: _points(points.text(at)) for at in columns}, name_columns)
 
 
 def _blackboard(heading: Line, below: list[Line]) -> _Form | None:
-    matches = enumerate(map(_BLACKBOARD_COLUMN.fullmatch, heading.texts))
-    if not (columns := {at: _points(found[2]) for at, found in matches if found}):
+    """Read a Blackboard download, whose headings give each column's maximum and number."""
+    columns = {}
+    for at, text in enumerate(heading.texts):
+        if found := _BLACKBOARD_COLUMN.fullmatch(text):
+            columns[at] = _points(found["points"])
+    if not columns:
         return None
+
     id_at = heading.texts.index("Username") if "Username" in heading.texts else 2
-    people = [
-        Person([_name(line, *reversed(range(id_at))), line.text(id_at)], line.text(id_at))
-        for line in below
-    ]
+    people = []
+    for line in below:
+        name = _name(line, *reversed(range(id_at)))  # the last name stands first
+        user = line.text(id_at)
+        people.append(Person([name, user], user))
     numbered = [at for at, text in enumerate(heading.texts) if re.search(r"\| *\d+$", text)]
-    return _Form(below, people, columns, naming=numbered[0])
+    return _Form(below, people, columns, name_columns=numbered[0])
 
 
 def _moodle(heading: Line, below: list[Line]) -> _Form | None:
-    """Every heading is translated, so the grade is known by the maximum in the next column."""
-    identifiers = [re.fullmatch(r"(\D+?) *(\d+)", line.text(0)) for line in below]
+    """Read a Moodle grading worksheet.
+
+    Every heading is translated, so the grade is known by the maximum in the next column.
+    """
+    identifiers = [re.fullmatch(r"(?P<word>\D+?) *(?P<id>\d+)", line.text(0)) for line in below]
     if not below or not all(identifiers):
         return None
-    columns: dict[int, float | None] = {}
+
+    columns = {}
     for at in range(2, len(heading.fields) - 1):
         maxima = {number(line.text(at + 1)) for line in below}
         are_grades = all(not line.text(at) or number(line.text(at)) is not None for line in below)
-        if are_grades and len(maxima) == 1 and (maximum := maxima.pop()):
-            columns[at] = maximum
+        if are_grades and len(maxima) == 1 and all(maxima):
+            columns[at] = maxima.pop()
+
     groups = slice(2, max(columns, default=0))
     people = [
-        Person([_name(line, 1), found[0], found[1]], found[2], line.texts[groups])
+        Person([_name(line, 1), found.group(), found["word"]], found["id"], line.texts[groups])
         for line, found in zip(below, filter(None, identifiers), strict=True)
     ]
     return _Form(below, people, columns, is_capped=True) if columns else None
 
 
 def _name(line: Line, *columns: int) -> str:
-    """For matching and showing. Excel's plain CSV holds a Western letter as one Latin-1 byte."""
+    """Join these columns into a name. Excel's plain CSV has a Western letter as a Latin-1 byte."""
     name = " ".join(map(line.text, columns))
     return re.sub("[\udc80-\udcff]", lambda byte: chr(ord(byte[0]) & 0xFF), name)
 
 
 def _points(text: str) -> float | None:
-    """Canvas and Blackboard never give three decimals, so 1,000 is a thousand."""
+    """Read a maximum. Canvas and Blackboard never give three decimals, so 1,000 is a thousand."""
     return number(re.sub(r"(?<=\d)[.,\s](?=\d{3}\b)", "", text))

@@ -40,7 +40,7 @@ class _InertShell(InteractiveShell):
         return None
 
     def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
-        """This is `x = %time f()`: a magic that is a whole statement never gets here."""
+        """Evaluate `x = %time f()`. A magic that is a whole statement never gets here."""
         caller = sys._getframe(1)
         return eval(line, caller.f_globals, caller.f_locals) if magic_name == "time" else None
 
@@ -49,7 +49,10 @@ class _InertShell(InteractiveShell):
 
 
 def work_on(job: Job, parent: Connection) -> None:
-    """Send each statement's number as it starts, None as a check starts, and then its Outcome."""
+    """Run and judge one submission, and keep the parent told.
+
+    It sends each statement's number as that starts, None as a check starts, and each Outcome.
+    """
     # This process is short-lived, so collect garbage seldom, and never among the imports.
     gc.freeze()
     gc.set_threshold(50_000)
@@ -58,6 +61,7 @@ def work_on(job: Job, parent: Connection) -> None:
     shell = _InertShell.instance(
         config=Config({"HistoryManager": {"enabled": False}}), ipython_dir=job.folder
     )
+
     runner = Runner(job, spec, shell.user_ns, parent.send)
     try:
         for _ in runner.hand_ins():
@@ -83,31 +87,37 @@ def work_on(job: Job, parent: Connection) -> None:
 
 
 def _confine(job: Job) -> None:
-    for ending in (signal.SIGINT, *ENDINGS):  # these are for the parent, which then stops us
+    """Keep this process in its scratch folder, silent, and within its limits."""
+    for ending in ENDINGS:  # these are for the parent, which then stops us
         signal.signal(ending, signal.SIG_IGN)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
+
     os.chdir(job.folder)
     sys.path.append(job.folder)
     sys.argv[1:] = []
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
+
     os.environ["MPLBACKEND"] = "agg"  # a plot opens no window
     sys.modules["pip"] = None  # type: ignore[assignment]
     subprocess.Popen.__init__ = _refuse  # type: ignore[method-assign]
     vars(os).update({name: _refuse for name in vars(os) if name.startswith(_STARTS_A_PROGRAM)})
+
     if sys.platform == "linux":
         import resource
 
         in_use = int(Path("/proc/self/statm").read_text().split()[0]) * mmap.PAGESIZE
-        for kind, limit in {
+        limits = {
             resource.RLIMIT_AS: in_use + MEMORY_BYTES,
             resource.RLIMIT_FSIZE: WRITTEN_BYTES,
             resource.RLIMIT_CPU: int(SUBMISSION_SECONDS) + 5,
             resource.RLIMIT_CORE: 0,
-        }.items():
-            hard = resource.getrlimit(kind)[1]
-            resource.setrlimit(kind, (limit if hard < 0 else min(limit, hard),) * 2)
+        }
+        for kind, wanted in limits.items():
+            _, hard = resource.getrlimit(kind)
+            limit = wanted if hard < 0 else min(wanted, hard)
+            resource.setrlimit(kind, (limit, limit))
 
 
 def _refuse(*_: object, **__: object) -> NoReturn:
@@ -115,6 +125,7 @@ def _refuse(*_: object, **__: object) -> NoReturn:
 
 
 def _leave_with_parent(leave: Any = os._exit) -> None:  # a Guard replaces os._exit later
+    """Wait for the parent to end, and then end this process."""
     if parent := multiprocessing.parent_process():
         parent.join()
         leave(1)

@@ -10,15 +10,20 @@ from cardlib.harness.faults import CheckerError
 from cardlib.harness.report import Result
 
 # Processor time for one statement of a cell: until one has overrun, and after that.
-STATEMENT_SECONDS, LATER_STATEMENT_SECONDS = 5.0, 1.0
+STATEMENT_SECONDS = 5.0
+LATER_STATEMENT_SECONDS = 1.0
 SUBMISSION_SECONDS = 60.0
 MEMORY_BYTES = 2_000_000_000
 WRITTEN_BYTES = 50_000_000
-# Besides Ctrl-C, what ends a run: `kill`, a closed terminal, and Windows's Ctrl-Break.
-ENDINGS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
+# What ends a run: Ctrl-C, `kill`, a closed terminal, and Windows's Ctrl-Break.
+ENDINGS = [
+    each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+]
 
 
 class Job(NamedTuple):
+    """All that a process needs to run one submission."""
+
     submission: Submission
     # Pickled by value, since an instructor's own judge may be in no module.
     spec: bytes
@@ -29,6 +34,8 @@ class Job(NamedTuple):
 
 
 class FailedStatement(NamedTuple):
+    """A statement that did not run to its end. `what` says what happened."""
+
     cell: str
     code: str
     what: str
@@ -36,7 +43,15 @@ class FailedStatement(NamedTuple):
     names: frozenset[str]
 
 
+def cells_of(statements: Sequence[FailedStatement]) -> str:
+    """Name the first few cells that these statements are in."""
+    cells = list(dict.fromkeys(each.cell for each in statements))
+    return ", ".join(cells[:5])
+
+
 class Outcome(NamedTuple):
+    """How running a submission ended: with results, or with the reason that there are none."""
+
     status: str
     reason: str = ""
     results: Sequence[Result] = ()
@@ -48,8 +63,10 @@ class Outcome(NamedTuple):
 
     @property
     def marks(self) -> dict[str, float]:
-        """For each part that could be judged."""
-        return {r.part: r.earned for r in self.results if r.status != CheckerError.status}
+        """The marks earned in each part that could be judged."""
+        return {
+            each.part: each.earned for each in self.results if each.status != CheckerError.status
+        }
 
     @property
     def score(self) -> float:

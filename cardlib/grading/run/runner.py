@@ -26,6 +26,8 @@ class StartAgain(Exception):
 
 
 class Runner:
+    """Runs a submission's statements in one namespace, and notes those that fail."""
+
     def __init__(
         self,
         job: Job,
@@ -33,10 +35,14 @@ class Runner:
         namespace: dict[str, Any],
         announce: Callable[[int], None],
     ) -> None:
-        self._job, self._spec, self._namespace, self._announce = job, spec, namespace, announce
+        self._job = job
+        self._spec = spec
+        self._namespace = namespace
+        self._announce = announce
         # Like IPython's compiler, it remembers a `from __future__` import for later statements.
         self._compile = codeop.Compile()
         self._compile.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        # Each function and class by name: its code, and the object that it made.
         self._definitions: dict[str, tuple[str, object]] = {}
         self._failed_cells: set[str] = set()
         # What we chose not to set. Code that stops for want of one is no accident of the student's.
@@ -51,6 +57,7 @@ class Runner:
         shows = [bool(each.node and only_shows(each.node, self._spec)) for each in statements]
         totals = [at for at, each in enumerate(statements) if shows[at] and HAND_IN in each.text]
         edges = [0, *totals[-MOST_HAND_INS:], len(statements)]
+
         for start, end in pairwise(edges):
             with Guard(self._job.statement_seconds).on() as guard:
                 guard.patches.cover(self._namespace)
@@ -64,6 +71,7 @@ class Runner:
                 yield
 
     def _run(self, guard: Guard, number: int, statement: Statement) -> None:
+        """Run one statement, unless it is to be left out, and note any failure."""
         what = statement.problem or self._job.skipped.get(number, "")
         if not what and not self._is_better_left_out(statement):
             self._announce(number)
@@ -77,10 +85,12 @@ class Runner:
             del self.failed_statements[MOST_FAILED_STATEMENTS:]
 
     def _try(self, guard: Guard, statement: Statement) -> str:
+        """Run one statement under the guard. Return what went wrong, or ""."""
         try:
             guard.call("It", self._execute, statement)
         except Fault as fault:
-            what, error = fault.saw.replace("`It`", "It"), fault.__cause__
+            what = fault.saw.replace("`It`", "It")
+            error = fault.__cause__
             if isinstance(fault, Overrun) or isinstance(error, MemoryError):
                 raise StartAgain(what) from None
             if isinstance(error, NameError) and error.name in self._left_unset:
@@ -89,19 +99,23 @@ class Runner:
             return what
         except KeyboardInterrupt:
             return "It raised KeyboardInterrupt."
-        if isinstance(node := statement.node, ast.FunctionDef | ast.ClassDef):
+
+        node = statement.node
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
             if node.name in self._definitions:
                 self._definitions.clear()  # what was built on the old one is out of date
             self._definitions[node.name] = ast.dump(node), self._namespace[node.name]
         return ""
 
     def _execute(self, statement: Statement) -> None:
+        """Compile and run a statement, which may have an `await` as it may in Jupyter."""
         module: Any = ast.Module([statement.node] if statement.node else [], type_ignores=[])
         code = self._compile(module, statement.filename, "exec")
-        if inspect.iscoroutine(waiting := eval(code, self._namespace)):
+        result = eval(code, self._namespace)
+        if inspect.iscoroutine(result):
             import asyncio
 
-            asyncio.run(waiting)
+            asyncio.run(result)
 
     def _is_better_left_out(self, statement: Statement) -> bool:
         """True if it would replace something, and is a copy, a blank or beyond Jupyter's reach."""
@@ -109,7 +123,9 @@ class Runner:
             return False
         if statement.cell != SCRIPT and statement.cell in self._failed_cells:
             return True
-        if not isinstance(node := statement.node, ast.FunctionDef | ast.ClassDef):
+
+        node = statement.node
+        if not isinstance(node, ast.FunctionDef | ast.ClassDef):
             return False
         # A second, identical Enum has members that never equal the first one's.
         text, made = self._definitions.get(node.name, ("", None))

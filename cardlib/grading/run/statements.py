@@ -19,6 +19,8 @@ _DEEPEST = 5
 
 
 class Statement(NamedTuple):
+    """One top-level statement of a student's code, with the label of its cell."""
+
     cell: str
     filename: str
     text: str
@@ -35,6 +37,7 @@ class Statement(NamedTuple):
 
 
 def read_statements(cell: Cell, depth: int = 0) -> Iterator[Statement]:
+    """Yield a cell's statements. `depth` counts the magics that the cell is inside."""
     filename = f"<{cell.label}{'.' * depth}>"
     try:
         source = TransformerManager().transform_cell(cell.source)
@@ -45,11 +48,13 @@ def read_statements(cell: Cell, depth: int = 0) -> Iterator[Statement]:
             why += f" The line is `{line[:200]}`."
         yield Statement(cell.label, filename, cell.source, None, why)
         return
+
     # Messages quote lines from here, and contracts may be written as comments.
     lines = [f"{line}\n" for line in re.split(r"\r\n?|\n", source)]
     linecache.cache[filename] = (len(source), None, lines, filename)
     for number, node in enumerate(nodes):
-        if depth < _DEEPEST and (magic := _magic(node)):
+        magic = _magic(node)
+        if magic and depth < _DEEPEST:
             label = cell.label if len(nodes) == 1 else f"{cell.label}, statement {number + 1}"
             yield from _magic_statements(label, depth + 1, *magic)
         else:
@@ -58,7 +63,10 @@ def read_statements(cell: Cell, depth: int = 0) -> Iterator[Statement]:
 
 
 def _magic(node: ast.stmt) -> list[str]:
-    """A magic's name, its line and any body. A notebook and its exported script look alike here."""
+    """Return a magic's name, its line and any body, or [] for any other statement.
+
+    A notebook and its exported script look alike here.
+    """
     match node:
         case ast.Expr(ast.Call(ast.Attribute(attr="run_line_magic" | "run_cell_magic"), arguments)):
             if len(arguments) in (2, 3) and all(type(each) is ast.Constant for each in arguments):
@@ -69,18 +77,20 @@ def _magic(node: ast.stmt) -> list[str]:
 def _magic_statements(
     label: str, depth: int, name: str, line: str, body: str = ""
 ) -> Iterator[Statement]:
-    file = re.search(r"(?:^|[\s\"'])(?:\./)?(\w[\w.-]*)", line)  # in this folder, or not at all
+    """Yield the statements that a magic would run. A %%writefile is carried out at once."""
+    # The file that the line names is in this folder, or is not used at all.
+    found = re.search(r"(?:^|[\s\"'])(?:\./)?(?P<file>\w[\w.-]*)", line)
+    file = found["file"] if found else ""
+
     if name in _WATCHING:
         yield from read_statements(Cell(label, body or line), depth)
     elif name == "writefile" and file:
-        with (
-            suppress(OSError),
-            open(file[1], "a" if "-a" in line.split() else "w", encoding="utf-8") as stream,
-        ):
+        mode = "a" if "-a" in line.split() else "w"
+        with suppress(OSError), open(file, mode, encoding="utf-8") as stream:
             stream.write(body)
     elif name == "run":
         try:
-            source = decode_source(Path(file[1] if file else "").with_suffix(".py").read_bytes())
+            source = decode_source(Path(file).with_suffix(".py").read_bytes())
         except (OSError, ValueError, SyntaxError):
             yield Statement(label, "", f"%run {line}", None, "No such script was handed in.")
         else:
@@ -90,17 +100,18 @@ def _magic_statements(
 
 
 def _names(node: ast.AST) -> Iterator[str]:
+    """Yield the names that some code sets, or whose values it may change."""
     match node:
         case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
             yield name
             return
         case ast.alias(name, alias):
             yield alias or name.partition(".")[0]
-        case ast.Name(name, ast.Store()):
-            yield name
-        case ast.Attribute(ast.Name(name), ctx=ast.Store()):
-            yield name
-        case ast.Subscript(ast.Name(name), ctx=ast.Store()):
+        case (
+            ast.Name(name, ast.Store())
+            | ast.Attribute(ast.Name(name), ctx=ast.Store())
+            | ast.Subscript(ast.Name(name), ctx=ast.Store())
+        ):
             yield name
         case ast.Call(ast.Attribute(ast.Name(name), "append" | "extend" | "update" | "add")):
             yield name

@@ -36,7 +36,7 @@ _FOR_CHILDREN = {"PYTHONSAFEPATH": "1", "PYTHONHASHSEED": "0"}
 
 
 class Supervisor:
-    """Several threads may call run() at once. Setting `stop` ends them all."""
+    """Runs submissions, each in a process. Threads may share it, and `stop` ends every run."""
 
     def __init__(self, spec: AssignmentSpec) -> None:
         self.stop = threading.Event()
@@ -44,6 +44,7 @@ class Supervisor:
             self._spec = cloudpickle.dumps(spec)
         except Exception as error:
             raise ValueError(f"the rubric cannot be sent to another process: {error}") from None
+
         self._context: Any = multiprocessing.get_context(START_METHOD)
         if START_METHOD == "forkserver":
             modules = [__name__, "cardlib.grading.run.child", type(spec).__module__]
@@ -52,7 +53,10 @@ class Supervisor:
         self._lock = threading.Lock()
 
     def run(self, submission: Submission, modules: dict[str, bytes]) -> Outcome:
-        """`modules` are the student's other .py files, which the cells may import."""
+        """Run and judge a submission. If a statement runs away, start again without it.
+
+        `modules` are the student's other .py files, which the cells may import.
+        """
         skipped: dict[int, str] = {}
         meter = _Meter()
         graded: list[Outcome] = []
@@ -65,6 +69,7 @@ class Supervisor:
                 job = Job(submission, self._spec, folder, skipped, statement_seconds=seconds)
                 with self._started(job, meter) as receiver:
                     ending, statement = self._listen(receiver, job, meter, graded)
+
             # The signal that ends the run may have reached the process first.
             if ending != FINISHED and self.stop.wait(0.2):
                 break
@@ -75,6 +80,7 @@ class Supervisor:
 
     @contextmanager
     def _started(self, job: Job, meter: "_Meter") -> Iterator[Any]:
+        """Start a job's process, give the pipe on which it reports, and end it afterwards."""
         receiver, sender = self._context.Pipe(duplex=False)
         process = self._context.Process(target=_in_the_child, args=[job, sender], daemon=True)
         with self._lock, sender, ExitStack() as undo:
@@ -94,10 +100,15 @@ class Supervisor:
     def _listen(
         self, receiver: Any, job: Job, meter: "_Meter", graded: list[Outcome]
     ) -> tuple[Outcome, int | None]:
-        """Add to `graded`. Returns how it ended and, if one statement is to blame, its number."""
+        """Follow a process until it ends, and add each outcome that has marks to `graded`.
+
+        Return how it ended and, if one statement is to blame, that statement's number.
+        """
         # The process stops its own loops. This is for one stuck inside a single operation.
         seconds = 2 * job.statement_seconds + 2
-        stuck, statement = Allowance(seconds, patience=seconds, clock=meter.read), None
+        stuck = Allowance(seconds, patience=seconds, clock=meter.read)
+        statement = None
+
         with suppress(EOFError, OSError):
             while not self.stop.is_set():
                 if receiver.poll(TICK):
@@ -126,12 +137,16 @@ class _Meter:
     """The processor time of one submission, over all its tries. A busy machine adds none."""
 
     def __init__(self) -> None:
-        self._earlier = self._latest = 0.0
+        self._earlier = 0.0
+        self._latest = 0.0
         self._process: psutil.Process | None = None
         self.whole = Allowance(SUBMISSION_SECONDS, patience=SUBMISSION_SECONDS, clock=self.read)
 
     def follow(self, pid: int) -> None:
-        self._earlier, self._latest, self._process = self._earlier + self._latest, 0.0, None
+        """Go on counting, now with the time of this process."""
+        self._earlier += self._latest
+        self._latest = 0.0
+        self._process = None
         with suppress(psutil.Error):
             self._process = psutil.Process(pid)
 

@@ -149,7 +149,7 @@ def test_a_file_that_may_be_a_classmates_is_listed_but_is_not_on_the_page(tmp_pa
 
 def test_a_file_that_gets_no_row_is_named(tmp_path):
     roster = roster_of(zipped(tmp_path, ["a.py", "05_sort.ipynb", "marks.csv"]))
-    assert [str(file.path) for file in roster.nobodys] == ["05_sort.ipynb", "marks.csv"]
+    assert [str(file.path) for file in roster.unowned] == ["05_sort.ipynb", "marks.csv"]
 
 
 def test_backslashes_and_separate_accents(tmp_path):
