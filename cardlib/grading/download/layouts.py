@@ -38,6 +38,9 @@ class Upload(NamedTuple):
     file: File
     # The name that the student gave it.
     name: str
+    # The name and id of its owner, where an LMS gives them.
+    student: str = ""
+    id: str = ""
     # Later attempts sort later. The LMS knows better than a file's date, where it says.
     attempt: int = 0
     is_late: bool = False
@@ -47,15 +50,7 @@ class Upload(NamedTuple):
         return self.file.path
 
 
-class OwnedUpload(NamedTuple):
-    """An upload, with the name and id that the LMS gives for its owner."""
-
-    student: str
-    id: str
-    upload: Upload
-
-
-def recognise(files: list[File]) -> tuple[str, list[OwnedUpload]]:
+def recognise(files: list[File]) -> tuple[str, list[Upload]]:
     """Name the LMS that named most of these files, or "" if none did, and say whose they are."""
     readings = {
         MOODLE: list(_by_pattern(_MOODLE, files)),
@@ -67,15 +62,15 @@ def recognise(files: list[File]) -> tuple[str, list[OwnedUpload]]:
     return (name if readings[name] else ""), readings[name]
 
 
-def _by_pattern(pattern: re.Pattern[str], files: list[File]) -> Iterator[OwnedUpload]:
+def _by_pattern(pattern: re.Pattern[str], files: list[File]) -> Iterator[Upload]:
     """Yield the files whose paths hold a student, an id and a name as the pattern has them."""
     for file in files:
         if found := pattern.search(str(file.path)):
-            upload = Upload(file, found["name"].rpartition("/")[2])
-            yield OwnedUpload(found["student"], found["id"], upload)
+            name = found["name"].rpartition("/")[2]
+            yield Upload(file, name, found["student"], found["id"])
 
 
-def _blackboard(files: list[File]) -> Iterator[OwnedUpload]:
+def _blackboard(files: list[File]) -> Iterator[Upload]:
     """Yield the files that Blackboard named, each with its owner."""
     matches = {}
     for file in files:
@@ -99,7 +94,7 @@ def _blackboard(files: list[File]) -> Iterator[OwnedUpload]:
         user = found["label"].removeprefix(f"{title}_")
         name = (found["name"] or "a receipt").rpartition("/")[2]
         attempt = int(found["time"].replace("-", ""))
-        yield OwnedUpload(full_names.get(user, user), user, Upload(file, name, attempt))
+        yield Upload(file, name, full_names.get(user, user), user, attempt)
 
 
 def _guess_title(labels: list[str]) -> str:
@@ -120,7 +115,7 @@ def _receipt_heading(file: File) -> re.Match[str] | None:
     return _RECEIPT_HEADING.match(text.partition("\n")[0])
 
 
-def _canvas(files: list[File]) -> list[OwnedUpload]:
+def _canvas(files: list[File]) -> list[Upload]:
     """List the files that Canvas named, each with its owner, if they are at least half of all."""
     readings = [list(_canvas_readings(file)) for file in files]
     # A group's name may end in a number, and a file's begin with one. Real ids have a usual length.
@@ -133,15 +128,15 @@ def _canvas(files: list[File]) -> list[OwnedUpload]:
     return owned if 2 * len(owned) >= len(files) and _are_canvas_ids(owned) else []
 
 
-def _are_canvas_ids(owned: list[OwnedUpload]) -> bool:
+def _are_canvas_ids(owned: list[Upload]) -> bool:
     """Say whether the numbers in these files' names behave as Canvas's ids do.
 
     Names such as cs_101_2026_a.py have the same shape, but their numbers behave differently.
     """
-    attachments = [str(one.upload.attempt) for one in owned if one.upload.attempt]
+    attachments = [str(one.attempt) for one in owned if one.attempt]
     ids = {one.id for one in owned}
     names = {one.student for one in owned}
-    not_lessons = [one for one in owned if not re.match(r"\d\d_", one.upload.name)]
+    not_lessons = [one for one in owned if not re.match(r"\d\d_", one.name)]
     are_dates = any(re.fullmatch(r"20\d\d[01]\d[0-3]\d", each) for each in attachments)
     return (
         len(attachments) == len(set(attachments))
@@ -151,16 +146,14 @@ def _are_canvas_ids(owned: list[OwnedUpload]) -> bool:
     )
 
 
-def _canvas_readings(file: File) -> Iterator[OwnedUpload]:
+def _canvas_readings(file: File) -> Iterator[Upload]:
     """Yield each way in which a file's name can be read as one that Canvas gave."""
 
-    def reading(student: str, found: re.Match[str]) -> OwnedUpload:
+    def reading(student: str, found: re.Match[str]) -> Upload:
         parts = found.groupdict()
         name = parts.get("name") or "a text entry"
         attempt = int(parts.get("attachment") or 0)
-        return OwnedUpload(
-            student, found["id"], Upload(file, name, attempt, is_late=bool(found["late"]))
-        )
+        return Upload(file, name, student, found["id"], attempt, is_late=bool(found["late"]))
 
     name = file.path.name
     if found := _CANVAS_ANONYMOUS.fullmatch(name):
@@ -174,9 +167,9 @@ def _canvas_readings(file: File) -> Iterator[OwnedUpload]:
                 yield reading(student, found)
 
 
-def _id_lengths(owned: OwnedUpload) -> tuple[int, int]:
+def _id_lengths(upload: Upload) -> tuple[int, int]:
     """Count the digits of the student's id, and of the attachment's."""
-    return len(owned.id), len(str(owned.upload.attempt))
+    return len(upload.id), len(str(upload.attempt))
 
 
 def moodle_folder(file: File) -> str:

@@ -50,11 +50,11 @@ def find_students(files: list[File], classifier: Classifier) -> Roster:
     """Give each file to a student: by the name that an LMS gave it, or else by where it is."""
     lms, owned = recognise(files)
     by_owner = defaultdict(list)
-    for name, student_id, upload in owned:
-        by_owner[name, student_id].append(upload)
+    for upload in owned:
+        by_owner[upload.student, upload.id].append(upload)
     students = [Student(*owner, theirs) for owner, theirs in by_owner.items()]
 
-    claimed = {each.upload.path for each in owned}
+    claimed = {upload.path for upload in owned}
     others = [file for file in files if file.path not in claimed]
     uploads = [
         Upload(file, file.path.name) for file in others if not _UNOWNED.fullmatch(file.path.name)
