@@ -1,71 +1,102 @@
 """Right and faulty decks, to try a student's code on."""
 
 import random
-from collections.abc import Sequence
 from typing import Any
 
 from cardlib._card_reader import face_of
 from cardlib.deck import ACE
 
-# Those that the assignment's test must catch.
-FLAWS = (
-    NO_ACES := "has no Aces",
-    TWICE := "holds one card twice",
-    SAME_SIZE := "keeps its size when it deals",
-    EARLY := "is empty one card early",
-    LATE := "is not empty after its last card",
-    UNSHUFFLED := "ignores a shuffle",
-    LOSES := "loses cards in a shuffle",
-    SAME_SHUFFLE := "always shuffles the same way",
-)
+NO_ACES = "has no Aces"
+TWICE = "holds one card twice"
+SAME_SIZE = "keeps its size when it deals"
+EARLY = "is empty one card early"
+LATE = "is not empty after its last card"
+UNSHUFFLED = "ignores a shuffle"
+LOSES = "loses cards in a shuffle"
+SAME_SHUFFLE = "always shuffles the same way"
 DROPS = "lowers its count by 2"
+
+# Those that the assignment's test must catch.
+FLAWS = (NO_ACES, TWICE, SAME_SIZE, EARLY, LATE, UNSHUFFLED, LOSES, SAME_SHUFFLE)
 
 
 def our_deck(cards: list[Any], flaw: str = "", gathers: bool = True, top: int = -1) -> type:
-    """A class whose data is hidden. It `gathers` dealt cards to shuffle, and deals slot `top`."""
-    chance = random.Random(1)
+    """Make a deck class of these cards, which is right unless it is given a flaw.
+
+    If it `gathers`, a shuffle first takes back the dealt cards. It deals from the slot `top`.
+    """
     fresh = [card for card in cards if flaw != NO_ACES or face_of(card).value != ACE]
     if flaw == TWICE:
         fresh[30] = fresh[4]
 
-    class OurDeck:
-        def __init__(self, given: Sequence[object] = fresh) -> None:
-            self.__cards, self.__size, self.__is_overdrawn = list(given), len(given), False
+    settings = {
+        "_fresh": tuple(fresh),
+        "_flaw": flaw,
+        "_gathers": gathers,
+        "_top": top,
+        "_chance": random.Random(1),
+    }
+    return type("OurDeck", (OurDeck,), settings)
 
-        def shuffle_card(self, seed: int | None = None) -> None:
-            if gathers:
-                self.__cards, self.__is_overdrawn = fresh.copy(), False
-            if flaw == SAME_SHUFFLE:
-                seed = 2
-            if flaw != UNSHUFFLED:
-                (chance if seed is None else random.Random(seed)).shuffle(self.__cards)
-            if flaw == LOSES and len(self.__cards) >= 8:
-                self.__cards[:4] = self.__cards[-4:]
 
-        def deal_card(self) -> Any:
-            if not self.__cards and flaw in (NO_ACES, SAME_SIZE, LATE, DROPS):
-                # It misled the test into dealing once more. Let that test reach its asserts.
-                self.__is_overdrawn = True
-                return fresh[0]
-            if not self.__cards:
+class OurDeck:
+    """What all our decks do. The cards are hidden, so that a test has to use the methods."""
+
+    # The settings, which our_deck fills in.
+    _fresh: Any
+    _flaw: str
+    _gathers: bool
+    _top: int
+    _chance: Any
+
+    def __init__(self, given: Any = None) -> None:
+        self.__cards = list(self._fresh if given is None else given)
+        self.__size = len(self.__cards)
+        self.__is_overdrawn = False
+
+    def shuffle_card(self, seed: int | None = None) -> None:
+        if self._gathers:
+            self.__cards = list(self._fresh)
+            self.__is_overdrawn = False
+
+        cards = self.__cards
+        if self._flaw == SAME_SHUFFLE:
+            seed = 2
+        if self._flaw != UNSHUFFLED:
+            chance = self._chance if seed is None else random.Random(seed)
+            chance.shuffle(cards)
+        if self._flaw == LOSES and len(cards) >= 8:
+            cards[:4] = cards[-4:]
+
+    def deal_card(self) -> Any:
+        cards = self.__cards
+        if not cards:
+            if self._flaw not in (NO_ACES, SAME_SIZE, LATE, DROPS):
                 raise IndexError("the deck is empty")
-            card = self.__cards.pop(max(top, -len(self.__cards)))
-            if flaw == DROPS:
-                del self.__cards[-1:]
-            return card
+            # It misled the test into dealing once more. Let that test reach its asserts.
+            self.__is_overdrawn = True
+            return self._fresh[0]
 
-        def get_size(self) -> int:
-            is_stuck = flaw == SAME_SIZE and not self.__is_overdrawn
-            return self.__size if is_stuck else len(self.__cards)
+        card = cards.pop(max(self._top, -len(cards)))
+        if self._flaw == DROPS:
+            del cards[-1:]
+        return card
 
-        def is_empty(self) -> bool:
-            if flaw == LATE:
-                return self.__is_overdrawn
-            return len(self.__cards) <= (1 if flaw == EARLY else 0)
+    def get_size(self) -> int:
+        if self._flaw == SAME_SIZE and not self.__is_overdrawn:
+            return self.__size
+        return len(self.__cards)
 
-        def __repr__(self) -> str:
-            return f"<one of our decks, whose get_size() is {self.get_size()}>"
+    def is_empty(self) -> bool:
+        if self._flaw == LATE:
+            return self.__is_overdrawn
+        return len(self.__cards) <= (1 if self._flaw == EARLY else 0)
 
-        ShuffleCard, DealCard, GetSize, IsEmpty = shuffle_card, deal_card, get_size, is_empty
+    def __repr__(self) -> str:
+        return f"<one of our decks, whose get_size() is {self.get_size()}>"
 
-    return OurDeck
+    # The course handout's spellings.
+    ShuffleCard = shuffle_card
+    DealCard = deal_card
+    GetSize = get_size
+    IsEmpty = is_empty

@@ -3,8 +3,6 @@
 import inspect
 import random
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -18,9 +16,10 @@ from cardlib.harness.output import Piece
 from cardlib.harness.ownership import own_methods
 from cardlib.harness.time_limits import repeat
 
+# After each shuffle, we put the deck in some rotation of this order.
 _MIXED = random.Random(0).sample(FRESH_ORDER, DECK_SIZE)
 
-Hands = list[set[CardType]]
+Hands = list[frozenset[CardType]]
 
 
 class Showing(NamedTuple):
@@ -31,33 +30,36 @@ class Showing(NamedTuple):
     end: int
 
 
-@dataclass
 class Run:
     """What one call of main() did."""
 
-    # Each deck that was shuffled, with the order that its own shuffle gave it.
-    shuffled: list[tuple[object, list[CardType]]] = field(default_factory=list)
-    # By the id of the deck, which is kept alive in `decks`.
-    dealt: dict[int, list[Any]] = field(default_factory=lambda: defaultdict(list))
-    decks: list[object] = field(default_factory=list)
-    has_dealt_a_shuffled_deck: bool = False
-    # What each call of deal_hands returned.
-    tables: list[Any] = field(default_factory=list)
-    shown: list[Showing] = field(default_factory=list)
-    output: list[Piece] = field(default_factory=list)
-    call: Call | None = None
-    has_exited: bool = False
+    def __init__(self) -> None:
+        # The order that each shuffle gave its deck, before we rearranged it.
+        self.orders: list[object] = []
+        # The keys are decks' ids. We keep the decks too, so that no id is used again.
+        self.shuffled: dict[int, object] = {}
+        self.dealt: dict[int, list[Any]] = defaultdict(list)
+        self.dealt_from: list[object] = []
+        self.has_dealt_a_shuffled_deck = False
+        # What each call of deal_hands returned.
+        self.tables: list[Any] = []
+        self.shown: list[Showing] = []
+        self.output: list[Piece] = []
+        self.call: Call | None = None
+        self.has_exited = False
 
     def whole_deals(self) -> list[Hands]:
-        tables = self.tables or [
-            in_turn(cards[start : start + DECK_SIZE])
-            for cards in self.dealt.values()
-            for start in range(0, len(cards), DECK_SIZE)
-        ]
-        deals = [[set(faces_if_cards(hand)) for hand in table] for table in tables]
+        """List the deals of 52 different cards, whether deal_hands or main itself made them."""
+        tables = self.tables.copy()
+        if not tables:
+            for cards in self.dealt.values():
+                for start in range(0, len(cards), DECK_SIZE):
+                    tables.append(in_turn(cards[start : start + DECK_SIZE]))
+        deals = [[frozenset(faces_if_cards(hand)) for hand in table] for table in tables]
         return [hands for hands in deals if len(set().union(*hands)) == DECK_SIZE]
 
     def fault(self, saw: str, cause: str = "") -> Fault:
+        """Make a fault whose evidence is this run, and mention what was unusual about it."""
         if len(self.tables) > 1:
             saw += f" It called `deal_hands` {len(self.tables)} times."
         if self.has_exited:
@@ -65,46 +67,56 @@ class Run:
         return Fault(saw, cause, call=self.call)
 
 
-def run_main(bench: CardBench) -> Iterator[Run]:
-    """Up to 52 runs. Over those, each card lies once in each slot of the shuffled deck."""
-    function, runs = bench.find("main"), list[Run]()
-    _spy(bench, runs)
+def run_main(bench: CardBench) -> list[Run]:
+    """Run main() up to 52 times. Over those, each card lies once in each slot of the deck."""
+    function = bench.find("main")
+    runs: list[Run] = []
+    _spy_on_the_deck(bench, runs)
+    _spy_on_the_functions(bench, runs)
 
-    def run_once() -> Run:
-        runs.append(run := Run())
+    for run in repeat(Run, DECK_SIZE, seconds=3):
+        runs.append(run)
         try:
             bench.call("main", function)
         except Exited:
             run.has_exited = True
-        run.call, run.output = bench.guard.latest, bench.guard.output.pieces
-        return run
-
-    return repeat(run_once, DECK_SIZE, seconds=3)
+        run.call = bench.guard.latest
+        run.output = bench.guard.output.pieces
+    return runs
 
 
 def other_parts_code(bench: CardBench) -> set[CodeType]:
-    """The functions whose job is not to print. What they print is not what main says."""
+    """Find the code whose job is not to print. What it prints is not what main says."""
     functions = list(map(bench.lookup, ("deal_hands", "sort_cards", "first_player")))
     functions += own_methods(bench.lookup("CardType")) + own_methods(bench.lookup("CardClass"))
     return {each.__code__ for each in functions if inspect.isfunction(each)}
 
 
-def _spy(bench: CardBench, runs: list[Run]) -> None:
-    """Have the deck and the routines report to the latest run."""
-    deal_hands, print_cards = bench.lookup("deal_hands"), bench.lookup("print_cards")
-    output = bench.guard.output
+def _spy_on_the_deck(bench: CardBench, runs: list[Run]) -> None:
+    """Have each shuffle, and each card that is dealt, noted in the latest run."""
 
     def note_shuffle(deck: object, _: object) -> None:
-        runs[-1].shuffled.append((deck, stored_faces(deck)))
-        turn = (len(runs) + 5 * len(runs[-1].shuffled)) % DECK_SIZE
+        run = runs[-1]
+        run.shuffled[id(deck)] = deck
+        run.orders.append(stored_faces(deck))
+        turn = (len(runs) + 5 * len(run.orders)) % DECK_SIZE
         arrange(deck, _MIXED[turn:] + _MIXED[:turn])
 
     def note_card(deck: object, card: object) -> None:
         run = runs[-1]
+        run.dealt_from.append(deck)
         run.dealt[id(deck)].append(card)
-        run.decks.append(deck)
-        if not run.has_dealt_a_shuffled_deck:
-            run.has_dealt_a_shuffled_deck = any(deck is each for each, _ in run.shuffled)
+        run.has_dealt_a_shuffled_deck |= id(deck) in run.shuffled
+
+    deck_class = bench.lookup("CardClass")
+    if isinstance(deck_class, type):
+        bench.spy(deck_class, "shuffle_card", note_shuffle)
+        bench.spy(deck_class, "deal_card", note_card)
+
+
+def _spy_on_the_functions(bench: CardBench, runs: list[Run]) -> None:
+    """Have each call of deal_hands and of print_cards noted in the latest run."""
+    output = bench.guard.output
 
     def deal(*args: Any, **keywords: Any) -> Any:
         hands = deal_hands(*args, **keywords)
@@ -112,15 +124,13 @@ def _spy(bench: CardBench, runs: list[Run]) -> None:
         return hands
 
     def show(*args: Any, **keywords: Any) -> Any:
-        start, result = len(output.pieces), print_cards(*args, **keywords)
+        start = len(output.pieces)
+        result = print_cards(*args, **keywords)
         hand = faces_if_cards([*args, *keywords.values()][0])
         runs[-1].shown.append(Showing(hand, start, len(output.pieces)))
         return result
 
-    if isinstance(deck_class := bench.lookup("CardClass"), type):
-        bench.spy(deck_class, "shuffle_card", note_shuffle)
-        bench.spy(deck_class, "deal_card", note_card)
-    if deal_hands:
+    if deal_hands := bench.lookup("deal_hands"):
         bench.substitute("deal_hands", deal)
-    if print_cards:
+    if print_cards := bench.lookup("print_cards"):
         bench.substitute("print_cards", show)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from math import sqrt
 from operator import sub
 
@@ -21,19 +22,21 @@ class Tally:
     """Statistics of many shuffles. In each order, item k is the slot that card k started in."""
 
     def __init__(self, orders: Sequence[Order]) -> None:
-        self.trials, size = len(orders), len(orders[0])
+        self.trials = len(orders)
+        size = len(orders[0])
+        # counts[before][after] is how often the card from one slot landed in the other.
         landings = [Counter(column) for column in zip(*orders, strict=True)]
         self.counts = [[landed[before] for landed in landings] for before in range(size)]
-        gaps = [list(map(sub, order, order[1:])) for order in orders]
-        neighbours = sum(row.count(1) + row.count(-1) for row in gaps)
 
         # Pearson's statistic for shuffles is size / (size - 1) times a chi-square.
-        expected, freedom = self.trials / size, (size - 1) ** 2
-        pearson = sum((count - expected) ** 2 for row in self.counts for count in row) / expected
+        expected = self.trials / size
+        freedom = (size - 1) ** 2
+        pearson = sum((count - expected) ** 2 for count in chain(*self.counts)) / expected
         self.position_score = (pearson * (size - 1) / size - freedom) / sqrt(2 * freedom)
 
         # A cut sends each card anywhere with equal chance, so positions alone would miss it.
-        self.neighbours_kept = neighbours / self.trials
+        gaps = [list(map(sub, order, order[1:])) for order in orders]
+        self.neighbours_kept = sum(row.count(1) + row.count(-1) for row in gaps) / self.trials
         fair_mean = 2 * (size - 1) / size
         # The variance for one shuffle is a little under its mean, which errs towards "fair".
         self.neighbour_score = abs(self.neighbours_kept - fair_mean) / sqrt(fair_mean / self.trials)
@@ -42,20 +45,17 @@ class Tally:
         self.unmoved = sum(self.counts[slot][slot] for slot in range(size)) / self.trials
         self.unmoved_score = abs(self.unmoved - 1) * sqrt(self.trials)
 
-    @property
-    def score(self) -> float:
-        return max(self.position_score, self.neighbour_score, self.unmoved_score)
-
-    @property
-    def biased(self) -> bool:
-        return self.trials >= FEWEST_TRIALS and self.score > BIAS_SCORE
+        self.score = max(self.position_score, self.neighbour_score, self.unmoved_score)
+        self.biased = self.trials >= FEWEST_TRIALS and self.score > BIAS_SCORE
 
     def verdict(self, name: str) -> str:
+        """Say whether the shuffle with this name is biased, and give the strongest sign of it."""
         runs = f"{self.trials:,} shuffles"
         if not self.biased:
             if self.trials < ENOUGH_TRIALS or self.score > SUSPECT_SCORE:
                 return f"No verdict on {name}: {runs} are too few to tell."
             return f"No bias found in {name}: chance explains all that {runs} show."
+
         if self.score == self.position_score:
             sign = "some cards land in some slots too often "
             sign += f"(score {self.score:.0f}; a fair shuffle stays under {BIAS_SCORE})."

@@ -15,10 +15,17 @@ from typing import Any
 
 import cardlib
 from cardlib._card_reader import SUITS, face_of, fields_of, points_name, points_of
-from cardlib.checks import deck_reader
 from cardlib.checks.card_bench import CardBench
+from cardlib.checks.deck_reader import (
+    arrange,
+    list_name,
+    spellings,
+    stored,
+    stored_faces,
+    written_name,
+)
 from cardlib.checks.hand_reader import holder, in_turn, is_whole
-from cardlib.checks.rules import STANDARD_RULES, Rules
+from cardlib.checks.rules import Rules
 from cardlib.deck import DECK_SIZE, CardSuitType
 from cardlib.harness import Crash, Fault, NotStarted, RiskyHabit
 from cardlib.harness.faults import Runaway
@@ -26,6 +33,7 @@ from cardlib.harness.ownership import is_from_the_kit
 
 
 def mend_cards(bench: CardBench, fault: Fault) -> str:
+    """Replace the suits, the card class or both: whichever the fault blames."""
     if "CardSuitType" in fault.culprits:
         own = bench.lookup("CardSuitType")
         # It has the task's names, and any of the student's spellings too.
@@ -35,22 +43,26 @@ def mend_cards(bench: CardBench, fault: Fault) -> str:
         bench.substitute("CardSuitType", base("CardSuitType", numbers, module=__name__))
     if "CardType" in fault.culprits:
         bench.substitute("CardType", plain_card_class(bench.rules))
+
     if not isinstance(fault, NotStarted):
         return "Fix your suits and cards first."
     return "Your suits and cards are not there yet. If you have written them, run the cells above."
 
 
 def plain_card_class(rules: Rules, names: tuple[str, str] = ("suit", "value")) -> type:
-    """Its cards compare by suit and value, and answer to these names for those too."""
+    """Make a card class that compares by suit and value. `names` are other names for those two."""
 
     @dataclass(unsafe_hash=True, init=False)
     class CardType:
+        """A card that takes its points from the rules, and ignores any that it is given."""
+
         suit: object
         value: int
         points = property(lambda card: rules.points[face_of(card)], lambda *_: None)
 
         def __init__(self, suit: object, value: int, *_: object, **__: object) -> None:
-            self.suit, self.value = suit, value
+            self.suit = suit
+            self.value = value
 
     for theirs, ours in zip(names, ("suit", "value"), strict=True):
         if theirs != ours:
@@ -60,10 +72,13 @@ def plain_card_class(rules: Rules, names: tuple[str, str] = ("suit", "value")) -
 
 
 def mend_points(bench: CardBench, fault: Fault) -> None:
+    """Give the student's own card class the right points."""
+
     def right(card: object, *_: object) -> int:
         return bench.rules.points[face_of(card)]
 
-    card_class, name = bench.lookup("CardType"), points_name(bench.cards()[0]) or "points"
+    card_class = bench.lookup("CardType")
+    name = points_name(bench.cards()[0]) or "points"
     is_a_method = inspect.isfunction(getattr(card_class, name, None))
     keeps_its_form = is_a_method and not isinstance(fault, RiskyHabit)
     setattr(card_class, name, right if keeps_its_form else property(right, lambda *_: None))
@@ -71,19 +86,20 @@ def mend_points(bench: CardBench, fault: Fault) -> None:
 
 def mend_deck(bench: CardBench, fault: Fault) -> str:
     """Let the constructor do what it can, and then put the right cards in its list."""
-    cards, deck_class = bench.cards(), bench.lookup("CardClass")
+    cards = bench.cards()
+    deck_class = bench.lookup("CardClass")
     if not isinstance(deck_class, type) or is_from_the_kit(deck_class):
-        bench.substitute(
-            "CardClass", deck_class := type("CardClass", (), {"__module__": "__main__"})
-        )
-    own, was_guessed = inspect.getattr_static(deck_class, "__init__"), False
+        deck_class = type("CardClass", (), {"__module__": "__main__"})
+        bench.substitute("CardClass", deck_class)
+    own_constructor = inspect.getattr_static(deck_class, "__init__")
+    was_guessed = False
 
     def construct(deck: object, *args: object, **keywords: object) -> None:
         nonlocal was_guessed
         if not isinstance(fault, Runaway):
             with suppress(Exception):
-                own(deck, *args, **keywords)
-        if isinstance(fault, Crash) or not deck_reader.stored(deck):
+                own_constructor(deck, *args, **keywords)
+        if isinstance(fault, Crash) or not stored(deck):
             was_guessed = True
             vars(deck).setdefault("count", DECK_SIZE)
         _refill(deck, cards)
@@ -94,51 +110,56 @@ def mend_deck(bench: CardBench, fault: Fault) -> str:
 
 
 def mend_deal_card(bench: CardBench, _: Fault) -> str:
+    """Give the deck a deal_card, a get_size and an is_empty that go by its list."""
+
     def deal_card(deck: object) -> object:
-        *rest, top = deck_reader.stored(deck)
+        *rest, top = stored(deck)
         _refill(deck, rest)
         return top
 
     deck_class = bench.lookup("CardClass")
-    _set_methods(
-        deck_class, deal_card=deal_card, is_empty=lambda deck: not deck_reader.stored(deck)
-    )
-    _set_methods(deck_class, get_size=lambda deck: len(deck_reader.stored(deck)))
+    _set_method(deck_class, "deal_card", deal_card)
+    _set_method(deck_class, "is_empty", lambda deck: not stored(deck))
+    _set_method(deck_class, "get_size", lambda deck: len(stored(deck)))
     if hasattr(deck_class, "__len__"):
         deck_class.__len__ = deck_class.get_size
-    return "" if deck_reader.stored_faces(bench.new_deck()) else "Fix dealing a card first."
+    return "" if stored_faces(bench.new_deck()) else "Fix dealing a card first."
 
 
 def mend_shuffle(bench: CardBench, _: Fault) -> None:
+    """Give the deck a fair shuffle_card."""
+
     def shuffle_card(deck: object, *_: object, **__: object) -> object:
         """Shuffle in place and return the list too, since a caller may count on either."""
-        items = getattr(deck, deck_reader.list_name(deck) or "", None)
-        if is_whole(cards := deck_reader.stored_faces(deck)):
-            deck_reader.arrange(deck, random.sample(cards, DECK_SIZE))
+        items = getattr(deck, list_name(deck) or "", None)
+        cards = stored_faces(deck)
+        if is_whole(cards):
+            arrange(deck, random.sample(cards, DECK_SIZE))
         elif isinstance(items, list):
             random.shuffle(items)
         return items
 
-    _set_methods(bench.lookup("CardClass"), shuffle_card=shuffle_card)
+    _set_method(bench.lookup("CardClass"), "shuffle_card", shuffle_card)
 
 
 def _refill(deck: object, cards: list[Any]) -> None:
     """Replace the deck's list. A number that went by its length is kept in step."""
-    size = len(getattr(deck, name := deck_reader.list_name(deck) or "cards", ()))
+    name = list_name(deck) or "cards"
+    size = len(getattr(deck, name, ()))
     for field, number in fields_of(deck).items():
         if type(number) is int and size and size - number in (0, 1):
             setattr(deck, field, number + len(cards) - size)
     setattr(deck, name, cards.copy())
 
 
-def _set_methods(owner: type, **methods: object) -> None:
-    for name, method in methods.items():
-        for spelling in deck_reader.spellings(name):
-            setattr(owner, spelling, method)
+def _set_method(owner: type, name: str, method: object) -> None:
+    """Put a method in a class, under every spelling of its name."""
+    for spelling in spellings(name):
+        setattr(owner, spelling, method)
 
 
 def routine(name: str, *more_answers: Any) -> dict[str, Any]:
-    """The details of a part that asks for one of the four functions below."""
+    """Make the arguments of @part for a part that asks for one of the functions in ROUTINES."""
 
     def stand_in(bench: CardBench, _: Fault) -> None:
         bench.substitute(name, partial(ROUTINES[name], rules=bench.rules))
@@ -148,18 +169,16 @@ def routine(name: str, *more_answers: Any) -> dict[str, Any]:
 
 
 def given(name: str, course: dict[str, Any]) -> Callable[..., Any]:
-    """A function for `main` to use, in a course that does not ask the student to write it."""
+    """Supply a function for `main` to use, in a course that does not ask the student for it."""
     return partial(ROUTINES[name], rules=Rules.read(course.get("rules", {})))
 
 
 def _deal_hands(deck: Any, *_: object, **__: object) -> list[list[Any]]:
-    deal = getattr(deck, deck_reader.written_name(type(deck), "deal_card"))
+    deal = getattr(deck, written_name(type(deck), "deal_card"))
     return in_turn([deal() for _ in range(DECK_SIZE)])
 
 
-def _sort_cards(
-    hand: Iterable[Any], *_: object, rules: Rules = STANDARD_RULES, **__: object
-) -> list[Any]:
+def _sort_cards(hand: Iterable[Any], *_: object, rules: Rules, **__: object) -> list[Any]:
     """Sort in place and return the result too, since a caller may count on either."""
     cards = hand if isinstance(hand, list) else list(hand)
     cards[:] = rules.sort(cards)
@@ -171,7 +190,7 @@ def _print_cards(hand: Iterable[Any], *_: object, **__: object) -> None:
         print(f"{face_of(card)!s:<18}{points_of(card):>4}")
 
 
-def _first_player(hands: Any, *_: object, rules: Rules = STANDARD_RULES, **__: object) -> int:
+def _first_player(hands: Any, *_: object, rules: Rules, **__: object) -> int:
     return holder(hands, [rules.lead])
 
 

@@ -15,6 +15,7 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _PLACEHOLDER = re.compile(r"YOUR CODE HERE|(BEGIN|END) SOLUTION|TODO", re.IGNORECASE)
+_NAMES = ("__init__", *METHODS)
 
 
 @part("Contracts", marks=5, defines=["CardClass"])
@@ -22,34 +23,45 @@ def contracts(bench: CardBench) -> None:
     """Each of the deck's five methods has a docstring of its own, with a description, a `Pre:`
     line and a `Post:` line. Each earns an equal share of the marks.
     """
-    deck_class, names = bench.find("CardClass"), ("__init__", *METHODS)
-    notes, absent, is_started = {}, [], False
-    for name in names:
+    notes = _notes_by_method(bench.find("CardClass"))
+    problems = [f"`CardClass` has no `{name}`." for name in _NAMES if name not in notes]
+    if len(problems) == 1:  # one misspelled method has already cost its own part
+        problems = []
+
+    first_with_text: dict[str, str] = {}
+    for name, text in notes.items():
+        if missing := missing_from(text):
+            problems.append(f"The docstring of `{name}` has no {' and no '.join(missing)}.")
+            continue
+        original = first_with_text.setdefault(" ".join(text.lower().split()), name)
+        if original != name:
+            problems.append(f"The docstring of `{name}` is a copy of that of `{original}`.")
+
+    if problems:
+        raise Fault(" ".join(problems), share=1 - len(problems) / len(_NAMES))
+
+
+def _notes_by_method(deck_class: type) -> dict[str, str]:
+    """Find the fullest contract of each method that the class has, under any spelling."""
+    notes = {}
+    is_started = False
+    for name in _NAMES:
         methods = [getattr(deck_class, key) for key in spellings(name) if hasattr(deck_class, key)]
         texts = [read_notes(method) for method in methods if method is not object.__init__]
         if not texts:
-            absent.append(name)
             continue
         if name == "__init__":  # a constructor's contract may stand under the class's name
             texts.append(deck_class.__doc__ or "")
         notes[name] = min(texts, key=lambda text: len(missing_from(text)))
         is_started = is_started or not all(map(is_stub, methods)) or not missing_from(notes[name])
+
     if not is_started:
         raise NotStarted("The methods of `CardClass` and their contracts are not written yet.")
-    # One misspelled method has already cost its own part.
-    problems = [f"`CardClass` has no `{name}`." for name in absent if len(absent) > 1]
-    originals: dict[str, str] = {}
-    for name, text in notes.items():
-        if missing := missing_from(text):
-            problems.append(f"The docstring of `{name}` has no {' and no '.join(missing)}.")
-        elif (original := originals.setdefault(" ".join(text.lower().split()), name)) != name:
-            problems.append(f"The docstring of `{name}` is a copy of that of `{original}`.")
-    if problems:
-        raise Fault(" ".join(problems), share=1 - len(problems) / len(names))
+    return notes
 
 
 def read_notes(method: Any) -> str:
-    """A method's docstring or, if that is no whole contract, its comments as well."""
+    """Read a method's docstring and, if that is no whole contract, its comments as well."""
     method = getattr(method, "fget", method)
     notes = _PLACEHOLDER.sub("", method.__doc__ or "")
     if missing_from(notes):
@@ -59,13 +71,16 @@ def read_notes(method: Any) -> str:
 
 
 def missing_from(notes: str) -> list[str]:
+    """List what these notes lack: a description, a pre-condition or a post-condition."""
     opening, *rest = _LABEL.split(notes)
+    # The rest is a label, its text, a label, and so on. A dash is a text: it means “none”.
     labels = {
         label.lower()
         for label, text in zip(rest[::2], rest[1::2], strict=True)
         if re.search(r"\w|: *-", text)
     }
     unlabelled = [line for line in notes.splitlines() if not _LABEL.search(line)]
+
     has = {
         "description": re.search(r"\w", opening + "".join(unlabelled)),
         "pre-condition": labels & {"pre", "requires"},

@@ -2,6 +2,7 @@
 
 from collections.abc import Sized
 from contextlib import suppress
+from itertools import product
 from typing import Any
 
 from cardlib._card_reader import field_names
@@ -37,7 +38,8 @@ _WRONG: dict[str, WrongRules] = {
     },
     "deal_card": {},
 }
-_SCRIPT = [(left, method) for left in range(DECK_SIZE, -1, -1) for method in _WRONG][:-1]
+# The calls that empty a deck: the cards left, and the method. The empty deck is not dealt from.
+_SCRIPT = list(product(range(DECK_SIZE, -1, -1), _WRONG))[:-1]
 
 
 @part(
@@ -51,30 +53,38 @@ _SCRIPT = [(left, method) for left in range(DECK_SIZE, -1, -1) for method in _WR
 def deck(bench: CardBench) -> None:
     """Every `CardClass()` has a list of its own, with each suit and value (2 to 14) once."""
     first = bench.new_deck()
-    cards, call = stored(first), bench.guard.latest
+    cards = stored(first)
+    call = bench.guard.latest
     try:
         _expect_all_cards(cards, call)
     except Fault as fault:
         # The deck may keep its cards in a form of its own, and still deal the right ones.
         try:
-            _expect_all_cards(cards := bench.deal_all(bench.new_deck()), call)
+            cards = bench.deal_all(bench.new_deck())
+            _expect_all_cards(cards, call)
         except Fault:
             raise fault from None
         if len(stored(first)) > DECK_SIZE:
             raise fault from None
     else:
         _expect_a_list_of_its_own(bench, first)
-    if type(cards[0]) is CardType and bench.sound("cards"):
+
+    if not bench.sound("cards"):
+        return
+    card = cards[0]
+    if type(card) is CardType:
         raise Borrowed("Your deck takes its cards from")
-    suit = getattr(cards[0], field_names(cards[0])[0])
-    if bench.sound("cards") and type(suit) is not bench.lookup("CardSuitType"):
+    suit = getattr(card, field_names(card)[0])
+    if type(suit) is not bench.lookup("CardSuitType"):
         raise Advice("Your deck's suits are not those of `CardSuitType`.", bench.remark())
 
 
 def _expect_all_cards(cards: list[Any], call: Call) -> None:
+    """Raise a Fault unless these are the 52 cards, each once."""
     if not cards:
         saw = "We looked at each attribute of a new deck, and found no list with cards in it."
         raise Fault(saw, call=call)
+
     faces = checked_faces(cards, "A new deck holds", call)
     if wrong := difference(faces):
         values = sorted({face.value for face in faces})
@@ -82,18 +92,22 @@ def _expect_all_cards(cards: list[Any], call: Call) -> None:
         if len(set(map(id, cards))) < len(cards):
             cause = "The very same card object is in the list more than once."
         elif 4 < len(set(faces)) == len(faces) == 4 * (values[-1] - values[0] + 1):
+            # No card repeats, and each suit has every value from the lowest to the highest.
             cause = f"In every suit, its values run from {values[0]} to {values[-1]}, not 2 to 14."
         raise Fault(f"A new deck holds {len(faces)} cards. {wrong}", cause, call=call)
 
 
 def _expect_a_list_of_its_own(bench: CardBench, first: object) -> None:
+    """Raise a Fault unless a second deck is full, and stays as it is while the first is used."""
     second = bench.new_deck()
-    before, name = stored(second), list_name(second) or ""
+    before = stored(second)
+    name = list_name(second) or ""
     cause = ""
     if getattr(first, name, None) is getattr(second, name, ()):
         cause = "The decks share one list: `__init__` does not make a new one each time."
     if len(before) != DECK_SIZE:
         raise bench.fault(f"The first deck has 52 cards, but a second has {len(before)}.", cause)
+
     for method in ("shuffle_card", "deal_card"):
         with suppress(Fault):
             bench.use(first, method)
@@ -114,13 +128,17 @@ def deal_card(bench: CardBench) -> None:
     """
     for method in ("deal_card", "get_size", "is_empty"):
         written_name(bench.find("CardClass"), method)
-    first, other = bench.new_deck(), bench.new_deck()
-    are_alike = bool(faces := stored_faces(first)) and faces == stored_faces(other)
+
+    first = bench.new_deck()
+    other = bench.new_deck()
+    faces = stored_faces(first)
+    are_alike = faces and faces == stored_faces(other)
     dealt = _deal_out(bench, first)
     if not same(bench.use(other, "get_size"), DECK_SIZE):
         raise Fault("Dealing from one deck changed the size of another.")
     if _deal_out(bench, other) != dealt and are_alike:
         raise Fault("Two decks in the same order dealt their cards in different orders.")
+
     with suppress(Crash):
         if bench.sound("deck") and hasattr(bench.use(first, "deal_card"), "suit"):
             saw = "An empty deck dealt a 53rd card. That is allowed, but it can hide a bug."
@@ -128,7 +146,7 @@ def deal_card(bench: CardBench) -> None:
 
 
 def _deal_out(bench: CardBench, deck: object) -> list[CardType]:
-    """Deal 52 cards, and ask for the size and the emptiness each time."""
+    """Deal all 52 cards and return them. Judge the size and the emptiness at each step."""
     answers = []
     for left, method in _SCRIPT:
         try:
@@ -141,30 +159,37 @@ def _deal_out(bench: CardBench, deck: object) -> list[CardType]:
 
 
 def _judge_answers(answers: list[Case]) -> list[CardType]:
+    """Raise a Fault for the first wrong answer to _SCRIPT, or else return the cards dealt."""
     dealt: dict[CardType, Call] = {}
     for turn, (_, outcome, call) in enumerate(answers):
         left, method = _SCRIPT[turn]
         opening = f"{_when(left)}, `{method}` returned"
-        if method == "get_size" and not same(outcome, left):
-            saw = f"{describe(outcome)}, not {left}"
-        elif method == "is_empty" and (isinstance(outcome, Sized) or bool(outcome) != (left == 0)):
-            saw = f"{describe(outcome)}, not `{left == 0}`"
-        elif method != "deal_card":
-            continue
-        elif outcome is None:
-            saw = "`None`"
-        elif (face := checked_faces([outcome], opening, call)[0]) in dealt:
-            saw = f"the {face} again"
-        else:
-            dealt[face] = call
-            continue
-        cases = answers[turn % len(_WRONG) :: len(_WRONG)]
-        cause = established(cases, _WRONG[method]) if len(cases) > 2 else ""
-        last_deal = next(reversed(dealt.values()), None)
-        raise Fault(f"{opening} {saw}.", cause, call=call, since=last_deal)
+        mistake = _mistake_in(outcome, method, left)
+        if method == "deal_card" and not mistake:
+            [face] = checked_faces([outcome], opening, call)
+            if face in dealt:
+                mistake = f"the {face} again"
+            else:
+                dealt[face] = call
+
+        if mistake:
+            same_method = answers[turn % len(_WRONG) :: len(_WRONG)]
+            cause = established(same_method, _WRONG[method]) if len(same_method) > 2 else ""
+            last_deal = next(reversed(dealt.values()), None)
+            raise Fault(f"{opening} {mistake}.", cause, call=call, since=last_deal)
     return list(dealt)
 
 
+def _mistake_in(outcome: object, method: str, left: int) -> str:
+    """Describe a method's answer, if it is wrong for a deck with this many cards left."""
+    if method == "get_size" and not same(outcome, left):
+        return f"{describe(outcome)}, not {left}"
+    if method == "is_empty" and (isinstance(outcome, Sized) or bool(outcome) != (left == 0)):
+        return f"{describe(outcome)}, not `{left == 0}`"
+    return "`None`" if method == "deal_card" and outcome is None else ""
+
+
 def _when(left: int) -> str:
+    """Begin a sentence about the moment when this many cards were left."""
     gone = DECK_SIZE - left
     return f"After {gone} of 52 cards had been dealt" if gone else "On a new deck"

@@ -7,7 +7,7 @@ from cardlib._describing import describe
 from cardlib.charts import draw_heatmap
 from cardlib.checks.assignment import stand_ins
 from cardlib.checks.assignment.shuffle_runner import Shuffler
-from cardlib.checks.assignment.shuffle_stats import Tally
+from cardlib.checks.assignment.shuffle_stats import Order, Tally
 from cardlib.checks.card_bench import CardBench
 from cardlib.deck import CardClass
 from cardlib.harness import Advice, Fault, part
@@ -31,25 +31,18 @@ MOST_NEIGHBOURS_KEPT = 0.78
 def shuffle(bench: CardBench) -> None:
     """`shuffle_card` puts the deck's own 52 cards in a new random order every time."""
     shuffler = Shuffler(bench)
+    call = shuffler.first_call
     trials = repeat(shuffler.order, TRIALS, seconds=2)
-    orders, call = list(islice(trials, TRIALS // 2)), shuffler.first_call
-    if (tally := Tally(orders)).score > CLEARLY_FAIR:
+    orders = list(islice(trials, TRIALS // 2))
+    tally = Tally(orders)
+    if tally.score > CLEARLY_FAIR:
         orders += trials
         tally = Tally(orders)
+
     if all(order == sorted(order) for order in orders):
         saw = "After `shuffle_card`, the deck's cards are in the same order as before."
         raise Fault(saw, call=call)
-    if (distinct := len({tuple(order) for order in orders})) < 5:
-        threading.Event().wait(1.05)
-        bench.guard.last_seed = None
-        if shuffler.order() not in orders:
-            saw = "Shuffles in the same second give the same order, so this shuffle is biased."
-            raise Advice(saw)
-        outcome = "the same order" if distinct == 1 else f"one of {distinct} orders"
-        cause = ""
-        if distinct == 1 and (seed := bench.guard.last_seed) is not None:
-            cause = f"Your code sets the seed to {describe(seed)}, and a seed repeats its numbers."
-        raise Fault(f"Every new deck that we shuffled came out in {outcome}.", cause, call=call)
+    _expect_many_orders(bench, shuffler, orders)
     if tally.neighbours_kept > MOST_NEIGHBOURS_KEPT * len(orders[0]):
         saw = f"A deck has 51 pairs of neighbouring cards, and {tally.neighbours_kept:.0f} "
         saw += "are still side by side after your shuffle. A fair shuffle leaves about 2."
@@ -59,8 +52,29 @@ def shuffle(bench: CardBench) -> None:
             what = "never moved" if card == slot else "was always the same one"
             saw = f"We shuffled {tally.trials:,} new decks, and the card in slot {slot} {what}."
             raise Fault(saw, call=call)
+
     if tally.biased:
-        cause = (
-            "This part still passes. Lesson 06 shows where bias comes from, and how to remove it."
-        )
+        cause = "This part still passes. "
+        cause += "Lesson 06 shows where bias comes from, and how to remove it."
         raise Advice(tally.verdict("Your shuffle"), cause, picture=draw_heatmap(tally.counts).html)
+
+
+def _expect_many_orders(bench: CardBench, shuffler: Shuffler, orders: list[Order]) -> None:
+    """Raise a Fault if the same few orders come up again and again."""
+    distinct = len(set(map(tuple, orders)))
+    if distinct >= 5:
+        return
+
+    # A shuffle that takes its seed from the clock gives a new order a second later.
+    threading.Event().wait(1.05)
+    bench.guard.last_seed = None
+    if shuffler.order() not in orders:
+        raise Advice("Shuffles in the same second give the same order, so this shuffle is biased.")
+
+    seed = bench.guard.last_seed
+    cause = ""
+    if distinct == 1 and seed is not None:
+        cause = f"Your code sets the seed to {describe(seed)}, and a seed repeats its numbers."
+    outcome = "the same order" if distinct == 1 else f"one of {distinct} orders"
+    saw = f"Every new deck that we shuffled came out in {outcome}."
+    raise Fault(saw, cause, call=shuffler.first_call)

@@ -1,7 +1,7 @@
 """Step 4: sort_cards."""
 
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Iterable
+from itertools import chain, groupby
 from typing import Any
 
 from cardlib.checks.assignment import stand_ins
@@ -28,37 +28,41 @@ def sort(bench: CardBench) -> None:
     """`sort_cards(hand)` puts the cards of each suit together{suit_order}. It may return a new
     list, or rearrange the one it is given.
     """
-    hands = [[hand] for table in bench.tables(12) for hand in table]
-    cases = bench.observe("sort_cards", hands, lambda *both: faces_of(sorted_hand(bench, *both)))
+    inputs = [[hand] for hand in chain(*bench.tables(12))]
+    cases = bench.observe(
+        "sort_cards", inputs, read=lambda result, hand: faces_of(sorted_hand(bench, result, hand))
+    )
     for [hand], after, call in cases:
         expected = bench.rules.sort(faces_of(hand))
-        suits = _runs([card.suit for card in after])
+        suits = suit_runs(card.suit for card in after)
         if changed := difference(after, expected):
             saw = f"`sort_cards` changed which cards are in the hand. {changed}"
         elif suit := split_suit(suits):
             saw = f"After `sort_cards`, the {suit_name(suit)}s are not together."
-        elif bench.rules.suit_order and suits != _runs([card.suit for card in expected]):
+        elif bench.rules.suit_order and suits != suit_runs(card.suit for card in expected):
             saw = f"After `sort_cards`, the suits run {plurals(suits)}."
         else:
             continue
         raise Fault(saw, established(cases, _WRONG), call=call, expected=expected)
+
     if cases[-1].call.result is None:
         saw = "`sort_cards` rearranges the hand in place, and returns `None`."
         raise RiskyHabit(saw, "Code that uses its result needs it to end with `return hand`.")
 
 
 def sorted_hand(bench: CardBench, returned: object, hand: list[Any]) -> list[Any]:
-    """The cards after a call of sort_cards, whether it returned them or sorted them in place."""
+    """Find the cards after a call of sort_cards, which returned them or sorted them in place."""
     cards = list(returned) if isinstance(returned, Iterable) else hand
     checked_faces(cards, "`sort_cards` gave", bench.guard.latest)
     return cards
 
 
-def split_suit(suits: Sequence[Any]) -> Any:
-    """The first suit that is not all in one run, or None."""
-    runs = _runs(suits)
+def split_suit(suits: Iterable[Any]) -> Any:
+    """Find the first suit whose cards are not all together, or None."""
+    runs = suit_runs(suits)
     return next((suit for suit in runs if runs.count(suit) > 1), None)
 
 
-def _runs(suits: Sequence[Any]) -> list[Any]:
+def suit_runs(suits: Iterable[Any]) -> list[Any]:
+    """List the suits in order, with each run of one suit named once."""
     return [suit for suit, _ in groupby(suits)]

@@ -16,26 +16,26 @@ from cardlib.harness import WrongRules, part
 @part("Who leads", marks=5, needs=["deal_hands"], **stand_ins.routine("first_player"))
 def first_player(bench: CardBench) -> None:
     """`first_player(hands)` returns the number, 1 to 4, of the player with the {lead}."""
-    bench.find("first_player")
     lead = bench.rules.lead
+    its_value = [card for card in FRESH_ORDER if card.value == lead.value]
+    its_suit = [card for card in FRESH_ORDER if card.suit is lead.suit]
     right = partial(holder, wanted=[lead])
-    of_that_value = partial(holder, wanted=[c for c in FRESH_ORDER if c.value == lead.value])
-    of_that_suit = partial(holder, wanted=[c for c in FRESH_ORDER if c.suit is lead.suit])
-    handouts = partial(holder, wanted=[TWO_OF_CLUBS])
+    as_in_the_lessons = partial(holder, wanted=[TWO_OF_CLUBS])
     wrong: WrongRules = {
         "It counts the players from 0, and not from 1.": lambda hands: right(hands) - 1,
         "It returns the number as a text.": lambda hands: str(right(hands)),
         "It says 1 whoever has the card.": lambda _: 1,
-        "It finds the first card of that value, in any suit.": of_that_value,
-        "It finds the first card of that suit, of any value.": of_that_suit,
-        f"It finds the {TWO_OF_CLUBS}, as in the lessons' game.": handouts,
+        "It finds the first card of that value, in any suit.": partial(holder, wanted=its_value),
+        "It finds the first card of that suit, of any value.": partial(holder, wanted=its_suit),
+        f"It finds the {TWO_OF_CLUBS}, as in the lessons' game.": as_in_the_lessons,
     }
     bench.compare("first_player", _tables(bench), right, wrong)
 
 
 def _tables(bench: CardBench) -> Iterator[list[Any]]:
-    """The card that leads, in every place at the table."""
-    others, chance = bench.cards(), random.Random(0)
+    """Yield the arguments for 52 calls: the card that leads, in every place at the table."""
+    chance = random.Random(0)
+    others = bench.cards()
     lead = others.pop(FRESH_ORDER.index(bench.rules.lead))
     seats = _seat_names(bench)
     for place in range(DECK_SIZE):
@@ -45,8 +45,9 @@ def _tables(bench: CardBench) -> Iterator[list[Any]]:
 
 
 def _seat_names(bench: CardBench) -> list[object]:
-    """The keys, if the student's deal_hands gives a dictionary."""
-    if not bench.sound("deal_hands") or not bench.lookup("deal_hands"):
+    """List the keys, if the student's deal_hands gives a dictionary."""
+    deal_hands = bench.sound("deal_hands") and bench.lookup("deal_hands")
+    if not deal_hands:
         return []
-    table = bench.call("deal_hands", bench.lookup("deal_hands"), bench.new_deck())
+    table = bench.call("deal_hands", deal_hands, bench.new_deck())
     return list(table) if isinstance(table, dict) else []

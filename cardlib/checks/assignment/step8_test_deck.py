@@ -1,6 +1,6 @@
 """Step 8: a test that tells right decks from faulty ones."""
 
-from collections.abc import Iterable
+from functools import partial
 from itertools import product
 
 from cardlib._card_reader import face_of, field_names
@@ -16,19 +16,25 @@ def test_deck(bench: CardBench) -> None:
     faulty one. Each faulty deck that does so earns an equal share of the marks.
     """
     bench.find("test_deck")
-    own, faults = bench.cards(), list[Fault]()
-    suit, _ = names = field_names(own[0])
-    card_class = stand_ins.plain_card_class(bench.rules, names)
-    plain = [card_class(getattr(card, suit), face_of(card).value) for card in own]
+    own = bench.cards()
+    names = field_names(own[0])
+    # Plain cards compare by suit and value, as a test may expect, even if the student's do not.
+    plain_class = stand_ins.plain_card_class(bench.rules, names)
+    plain = [plain_class(getattr(card, names[0]), face_of(card).value) for card in own]
+
     # The task does not say whether a shuffle gathers the dealt cards, so a test may assume either.
+    # It passes if it passes with one kind of deck, and otherwise its best try counts.
+    faults: list[Fault] = []
     for cards, gathers in product((plain, own), (True, False)):
-        # Its own kind is for a test that holds cards made earlier, or relies on their stand-in.
+        # Its own cards are for a test that holds cards made earlier, or relies on their stand-in.
         if cards is own and bench.sound("cards") and not all(map(_may_be_about_equality, faults)):
             break
+
         bench.substitute("CardType", type(cards[0]))
-        right = [our_deck(cards, gathers=gathers, top=top) for top in (-1, 0)]
-        right.append(our_deck(sorted(cards, key=lambda card: face_of(card).value), gathers=gathers))
-        faulty = {flaw: our_deck(cards, flaw, gathers) for flaw in FLAWS}
+        deck_of = partial(our_deck, gathers=gathers)
+        by_value = sorted(cards, key=lambda card: face_of(card).value)
+        right = [deck_of(cards), deck_of(cards, top=0), deck_of(by_value)]
+        faulty = {flaw: deck_of(cards, flaw) for flaw in FLAWS}
         try:
             return judge_a_test(bench, "test_deck", right, faulty)
         except Fault as fault:
@@ -39,16 +45,19 @@ def test_deck(bench: CardBench) -> None:
 
 
 def _may_be_about_equality(fault: Fault) -> bool:
+    """Say whether the test's error is one that comparing cards of two classes could cause."""
     return isinstance(fault.__cause__, AssertionError | KeyError | ValueError)
 
 
 def judge_a_test(
-    bench: Bench, name: str, right_classes: Iterable[type], faulty_classes: dict[str, type]
+    bench: Bench, name: str, right_classes: list[type], faulty_classes: dict[str, type]
 ) -> None:
-    """A test must accept each right class, and fail an assert on each faulty one."""
-    function, made = bench.find(name), list[type]()
+    """Raise a Fault unless a test passes each right class, and fails an assert on the others."""
+    function = bench.find(name)
+    made = []
 
     def new(kind: type, *_: object, **__: object) -> object:
+        """Make a deck, and note that the test asked for one."""
         made.append(kind)
         return object.__new__(kind)
 
@@ -58,7 +67,8 @@ def judge_a_test(
         except Crash as crash:
             crash.saw = f"We gave it a class that is right, and {crash.saw}"
             raise
-    misses: dict[str, Fault] = {}
+
+    misses = {}
     for flaw, faulty in faulty_classes.items():
         try:
             bench.call(name, function, faulty)
@@ -66,10 +76,14 @@ def judge_a_test(
         except Crash as crash:
             if not isinstance(crash.__cause__, AssertionError):
                 misses[flaw] = crash
-    for flaw, miss in misses.items():
-        caught, tried = len(faulty_classes) - len(misses), len(faulty_classes)
-        saw = f"Your asserts catch {caught} of our {tried} faulty classes. On one that {flaw}, "
-        cause = "" if made else f"`{name}` never makes a deck from the class that it is given."
-        fault = Fault(saw + miss.saw, cause, call=miss.call, share=caught / tried, lines=miss.lines)
-        fault.review_reason = max(each.review_reason for each in misses.values())
-        raise fault
+    if not misses:
+        return
+
+    flaw, miss = next(iter(misses.items()))
+    tried = len(faulty_classes)
+    caught = tried - len(misses)
+    saw = f"Your asserts catch {caught} of our {tried} faulty classes. On one that {flaw}, "
+    cause = "" if made else f"`{name}` never makes a deck from the class that it is given."
+    fault = Fault(saw + miss.saw, cause, call=miss.call, share=caught / tried, lines=miss.lines)
+    fault.review_reason = max(each.review_reason for each in misses.values())
+    raise fault

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator
+from itertools import chain, product
 from typing import Any
 
 from cardlib._card_reader import face_of, points_of
@@ -10,9 +11,19 @@ from cardlib.checks.card_bench import CardBench
 from cardlib.checks.hand_reader import faces_of
 from cardlib.deck import CardSuitType
 from cardlib.hands import PLAYERS
-from cardlib.harness import Fault, established, part, same
+from cardlib.harness import Case, Fault, WrongRules, established, part, same
 
+# The share of the marks for finding every winner, but not the points.
 WINNER_ONLY = 10 / 14
+
+_WRONG_POINTS: WrongRules = {
+    "You add up only the cards of the suit led.": (
+        lambda cards, _: _points(_of_suit(cards, face_of(cards[0]).suit))
+    ),
+    "You add up the cards' values, and not their points.": (
+        lambda cards, _: sum(card.value for card in faces_of(cards))
+    ),
+}
 
 
 @part("Taking a trick", marks=14, needs=["points"], defines=["take_trick"])
@@ -24,35 +35,30 @@ def trick(bench: CardBench) -> None:
     right = winner(trump)
     cases = bench.observe("take_trick", _tricks(bench))
 
-    def fault(at: int, saw: str, cause: str, share: float = 0) -> Fault:
-        cards, leader = cases[at].arguments
+    def fault(case: Case, saw: str, cause: str, share: float = 0) -> Fault:
+        cards, leader = case.arguments
         expected = right(cards, leader), _points(cards)
-        return Fault(saw, cause, call=cases[at].call, expected=expected, share=share)
+        return Fault(saw, cause, call=case.call, expected=expected, share=share)
 
-    for at, case in enumerate(cases):
+    for case in cases:
         if not isinstance(case.outcome, tuple | list) or len(case.outcome) != 2:
             saw = f"`take_trick` returned {describe(case.outcome)}, not a player and the points."
-            raise fault(at, saw, established(cases, {}))
-    players, points = ([case._replace(outcome=case.outcome[n]) for case in cases] for n in (0, 1))
-    for at, ((cards, leader), said, _) in enumerate(players):
-        if not same(said, right(cards, leader)):
-            saw = f"Player {right(cards, leader)} takes this trick, but you said {describe(said)}."
-            raise fault(at, saw, established(players, _wrong_winners(trump)))
-    wrong_points = {
-        "You add up only the cards of the suit led.": (
-            lambda cards, _: _points(
-                [c for c in cards if face_of(c).suit is face_of(cards[0]).suit]
-            )
-        ),
-        "You add up the cards' values, and not their points.": (
-            lambda cards, _: sum(card.value for card in faces_of(cards))
-        ),
-    }
-    for at, ((cards, _), said, _) in enumerate(points):
-        if not same(said, _points(cards)):
-            saw = f"This trick is worth {_points(cards)}, but you said {describe(said)}."
-            cause = established(points, wrong_points)
-            raise fault(at, f"Your winners are all right. {saw}", cause, WINNER_ONLY)
+            raise fault(case, saw, established(cases, {}))
+
+    players = [case._replace(outcome=case.outcome[0]) for case in cases]
+    for case in players:
+        player = right(*case.arguments)
+        if not same(case.outcome, player):
+            saw = f"Player {player} takes this trick, but you said {describe(case.outcome)}."
+            raise fault(case, saw, established(players, _wrong_winners(trump)))
+
+    totals = [case._replace(outcome=case.outcome[1]) for case in cases]
+    for case in totals:
+        worth = _points(case.arguments[0])
+        if not same(case.outcome, worth):
+            saw = f"This trick is worth {worth}, but you said {describe(case.outcome)}."
+            cause = established(totals, _WRONG_POINTS)
+            raise fault(case, f"Your winners are all right. {saw}", cause, WINNER_ONLY)
 
 
 def winner(
@@ -62,7 +68,10 @@ def winner(
     seat: Callable[[int, int], int] = lambda leader, turn: (leader - 1 + turn) % PLAYERS + 1,
     counts_every_card: bool = True,
 ) -> Callable[[list[Any], int], int]:
-    """A rule for who takes a trick. Each argument after the first makes a wrong one."""
+    """Make the rule for who takes a trick. Giving any argument but `trump` makes a wrong rule.
+
+    `pick` chooses among the cards that can win, and `seat` finds the player who had a turn.
+    """
 
     def rule(cards: list[Any], leader: int) -> int:
         played = faces_of(cards)
@@ -74,7 +83,8 @@ def winner(
     return rule
 
 
-def _wrong_winners(trump: CardSuitType | None) -> dict[str, Callable[..., int]]:
+def _wrong_winners(trump: CardSuitType | None) -> WrongRules:
+    """Make the wrong rules for who takes a trick, each under the cause that it establishes."""
     return {
         "The lowest card of the suit wins your tricks.": winner(trump, pick=min),
         "A card of any suit can win your tricks.": winner(trump, follows_suit=False),
@@ -102,12 +112,16 @@ def _points(cards: list[Any]) -> int:
     return sum(map(points_of, cards))
 
 
+def _of_suit(cards: list[Any], suit: CardSuitType) -> list[Any]:
+    return [card for card in cards if face_of(card).suit is suit]
+
+
 def _tricks(bench: CardBench) -> Iterator[tuple[list[Any], int]]:
-    """Tricks in which about half the cards follow suit."""
-    chance, deck = random.Random(0), bench.cards()
-    by_suit = {suit: [c for c in deck if face_of(c).suit is suit] for suit in CardSuitType}
-    for leader in range(1, PLAYERS + 1):
-        for suit in [*CardSuitType] * 12:
-            led, *following = chance.sample(by_suit[suit], 4)
-            others = [card for other in by_suit if other is not suit for card in by_suit[other]]
-            yield [led, *chance.sample(following + chance.sample(others, 3), 3)], leader
+    """Yield tricks, each with its leader, in which about half the cards follow suit."""
+    chance = random.Random(0)
+    deck = bench.cards()
+    by_suit = {suit: _of_suit(deck, suit) for suit in CardSuitType}
+    for leader, suit in product(range(1, PLAYERS + 1), [*CardSuitType] * 12):
+        led, *following = chance.sample(by_suit[suit], 4)
+        others = list(chain(*(by_suit[other] for other in by_suit if other is not suit)))
+        yield [led, *chance.sample(following + chance.sample(others, 3), 3)], leader

@@ -5,7 +5,7 @@ import inspect
 from cardlib._card_reader import fields_of
 from cardlib._describing import describe
 from cardlib.checks.assignment.faulty_decks import our_deck
-from cardlib.checks.assignment.step7_main import players_named
+from cardlib.checks.assignment.printed_hands import players_named
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.deck_reader import stored, takes_seed
 from cardlib.checks.hand_reader import faces_if_cards, faces_of, in_turn
