@@ -8,7 +8,6 @@ from collections import defaultdict
 from itertools import product
 
 from cardlib.checks.assignment.printed_hands import Printout
-from cardlib.checks.hand_reader import holder
 from cardlib.deck import CardType
 from cardlib.hands import PLAYERS
 
@@ -19,7 +18,9 @@ NEARBY = 8
 def expect_the_leader(printouts: list[Printout], lead: CardType) -> None:
     """Raise a Fault unless some position names the holder of the lead card in every run."""
     numbers = [_numbers_by_position(printout, lead) for printout in printouts]
-    holders = [[holder(hands, [lead]) for hands in printout.games] for printout in printouts]
+    holders = []  # for each run, the player who held the card in each game
+    for printout in printouts:
+        holders.append([[lead in hand for hand in game].index(True) + 1 for game in printout.games])
 
     def first_miss(error: int) -> int | None:
         """Find the first run by which every position has failed to give the holder plus `error`."""

@@ -42,7 +42,7 @@ def deal_hands(bench: CardBench) -> None:
     the deck is empty, and returns a list of the four hands.
     """
     function = bench.find("deal_hands")
-    dealt: list[tuple[object, object]] = []
+    dealt: list[Any] = []  # each card, with the deck that dealt it
     bench.spy(bench.lookup("CardClass"), "deal_card", lambda *pair: dealt.append(pair))
 
     # Twice, since hands kept outside the function would grow.
