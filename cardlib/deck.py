@@ -6,7 +6,10 @@ from enum import Enum
 from numbers import Integral
 
 DECK_SIZE = 52
-JACK, QUEEN, KING, ACE = 11, 12, 13, 14
+JACK = 11
+QUEEN = 12
+KING = 13
+ACE = 14
 VALUES = range(2, ACE + 1)
 FACE_NAMES = {JACK: "Jack", QUEEN: "Queen", KING: "King", ACE: "Ace"}
 

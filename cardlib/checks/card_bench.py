@@ -67,7 +67,7 @@ class CardBench(Bench):
             raise deck_reader.no_method(deck_class, "__init__")
         return deck
 
-    def use(self, deck: object, method: str, **keywords: object) -> Any:
+    def call_method(self, deck: object, method: str, **keywords: object) -> Any:
         """Call one of the deck's methods in the student's spelling, or read it if a property."""
         spelling = deck_reader.written_name(type(deck), method)
         if isinstance(getattr(type(deck), spelling), property):
@@ -83,7 +83,7 @@ class CardBench(Bench):
     def shuffle(self, deck: object, **keywords: object) -> Call:
         """Call shuffle_card. If the deck then has other cards than before, that is the fault."""
         was_whole = hand_reader.is_whole(deck_reader.stored_faces(deck))
-        self.use(deck, "shuffle_card", **keywords)
+        self.call_method(deck, "shuffle_card", **keywords)
         call = self.guard.latest
         if not was_whole or hand_reader.is_whole(deck_reader.stored_faces(deck)):
             return call

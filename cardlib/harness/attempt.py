@@ -30,7 +30,7 @@ from cardlib.harness.faults import (
 )
 from cardlib.harness.guard import Guard
 from cardlib.harness.ownership import has_own_source, is_library_file
-from cardlib.harness.report import Replay, Result, tidy
+from cardlib.harness.report import Replay, Result, round_marks
 from cardlib.harness.rubric import Rubric
 from cardlib.harness.snapshot import Snapshot
 from cardlib.harness.source import cells_run, parse
@@ -75,14 +75,14 @@ class Attempt:
 
     def finding(self, fault: Fault | None) -> Finding:
         """Score this part: full marks if there is no fault. run() adds the evidence."""
-        marks = tidy(self._part.marks)
+        marks = round_marks(self._part.marks)
         passed = Result(self.name, self._part.title, "passed", earned=marks, possible=marks)
         if not fault:
             return Finding(passed)
 
         result = passed._replace(
             status=fault.status,
-            earned=marks if isinstance(fault, Advice) else tidy(marks * fault.share),
+            earned=marks if isinstance(fault, Advice) else round_marks(marks * fault.share),
             saw=fault.saw,
             cause=fault.cause,
             lines=fault.lines,

@@ -27,7 +27,7 @@ class Case(NamedTuple):
     call: Call
 
 
-def established(cases: Sequence[Case], wrong: WrongRules) -> str:
+def established_cause(cases: Sequence[Case], wrong: WrongRules) -> str:
     """Find the cause whose wrong rule gives just what the learner's code gave, in every case.
 
     The text is empty if no rule fits.
@@ -77,7 +77,7 @@ class Bench:
         """Make a fault whose evidence is the latest call."""
         return Fault(saw, cause, call=self.guard.latest, **details)
 
-    def sound(self, *parts: str) -> bool:
+    def have_passed(self, *parts: str) -> bool:
         """Say whether all of these earlier parts passed."""
         return all(isinstance(self.verdicts.get(part), Advice | None) for part in parts)
 
@@ -148,4 +148,6 @@ class Bench:
         if misses:
             arguments, _, call = misses[0]
             saw = f"`{name}` was wrong in {len(misses)} of the {len(cases)} calls that we made."
-            raise Fault(saw, established(cases, wrong or {}), call=call, expected=right(*arguments))
+            raise Fault(
+                saw, established_cause(cases, wrong or {}), call=call, expected=right(*arguments)
+            )

@@ -29,7 +29,7 @@ _LOOKS = {
 }
 
 
-def tidy(marks: float) -> float:
+def round_marks(marks: float) -> float:
     """Round marks to two decimals, and to an int if they are whole, so that they print plainly."""
     marks = round(marks, 2)
     return int(marks) if marks == int(marks) else marks
@@ -97,11 +97,11 @@ class Report:
 
     @property
     def score(self) -> float:
-        return tidy(sum(result.earned for result in self.results))
+        return round_marks(sum(result.earned for result in self.results))
 
     @property
     def max_score(self) -> float:
-        return tidy(sum(result.possible for result in self.results))
+        return round_marks(sum(result.possible for result in self.results))
 
     @property
     def passed(self) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from cardlib.harness.bench import Bench
 from cardlib.harness.faults import Fault
-from cardlib.harness.report import tidy
+from cardlib.harness.report import round_marks
 
 Judge = Callable[[Any], None]
 
@@ -60,7 +60,7 @@ class Rubric:
 
     @property
     def max_score(self) -> float:
-        return tidy(sum(self.marks.values()) + sum(self.by_hand.values()))
+        return round_marks(sum(self.marks.values()) + sum(self.by_hand.values()))
 
     @property
     def names(self) -> set[str]:

@@ -48,7 +48,7 @@ class Shuffler:
         deck = self._bench.new_deck()
         if self._starts_mixed:  # what the constructor did must not pass for shuffle_card's work
             arrange(deck, self._start)
-        self._bench.use(deck, "shuffle_card")
+        self._bench.call_method(deck, "shuffle_card")
         call = self._bench.guard.latest
 
         cards = self._cards(deck, self._by_dealing)
@@ -64,7 +64,7 @@ class Shuffler:
         try:
             calls = [self._bench.shuffle(deck) for _ in range(5)]
         except Fault as fault:
-            if not self._bench.sound("deck"):
+            if not self._bench.have_passed("deck"):
                 fault.review_reason = "Its shuffle may build the faulty deck again."
             for name in lists:
                 if getattr(deck, name, ()) is None:
@@ -74,10 +74,10 @@ class Shuffler:
 
     def _must_be_dealt(self, deck: object) -> bool:
         """Say whether only dealing shows a deck's order. Reading its list is much quicker."""
-        if not self._bench.sound("deck", "deal_card"):
+        if not self._bench.have_passed("deck", "deal_card"):
             return False
 
-        size = self._bench.use(deck, "get_size")
+        size = self._bench.call_method(deck, "get_size")
         if not same(size, DECK_SIZE):
             saw = f"We shuffled a new deck five times, and `get_size` then gave {describe(size)}."
             raise Fault(saw, call=self.first_call)

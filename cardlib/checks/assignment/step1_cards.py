@@ -19,7 +19,7 @@ from cardlib.harness import (
     Fault,
     NotStarted,
     RiskyHabit,
-    established,
+    established_cause,
     is_stub,
     part,
 )
@@ -135,7 +135,7 @@ def points(bench: CardBench) -> None:
         more = f", and {len(misses) - 3} more are wrong" if len(misses) > 3 else ""
         saw = f"Your {face} scores {score}; it should score {right[face]}. "
         saw += f"Also, {others}{more}." if others else "The other cards are right."
-        raise Fault(saw, established(cases, _WRONG_POINTS), call=call)
+        raise Fault(saw, established_cause(cases, _WRONG_POINTS), call=call)
 
     if inspect.isfunction(member):
         cause = "Put `@property` above it, or always write `card.points()`."

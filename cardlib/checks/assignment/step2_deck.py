@@ -20,7 +20,7 @@ from cardlib.harness import (
     Crash,
     Fault,
     WrongRules,
-    established,
+    established_cause,
     part,
     same,
 )
@@ -69,7 +69,7 @@ def deck(bench: CardBench) -> None:
     else:
         _expect_a_list_of_its_own(bench, first)
 
-    if not bench.sound("cards"):
+    if not bench.have_passed("cards"):
         return
     card = cards[0]
     if type(card) is CardType:
@@ -110,7 +110,7 @@ def _expect_a_list_of_its_own(bench: CardBench, first: object) -> None:
 
     for method in ("shuffle_card", "deal_card"):
         with suppress(Fault):
-            bench.use(first, method)
+            bench.call_method(first, method)
         if list(map(id, stored(second))) != list(map(id, before)):
             raise Fault(f"We made two decks. `{method}` on one changed the other.", cause)
 
@@ -134,13 +134,13 @@ def deal_card(bench: CardBench) -> None:
     faces = stored_faces(first)
     are_alike = faces and faces == stored_faces(other)
     dealt = _deal_out(bench, first)
-    if not same(bench.use(other, "get_size"), DECK_SIZE):
+    if not same(bench.call_method(other, "get_size"), DECK_SIZE):
         raise Fault("Dealing from one deck changed the size of another.")
     if _deal_out(bench, other) != dealt and are_alike:
         raise Fault("Two decks in the same order dealt their cards in different orders.")
 
     with suppress(Crash):
-        if bench.sound("deck") and hasattr(bench.use(first, "deal_card"), "suit"):
+        if bench.have_passed("deck") and hasattr(bench.call_method(first, "deal_card"), "suit"):
             saw = "An empty deck dealt a 53rd card. That is allowed, but it can hide a bug."
             raise Advice(saw)
 
@@ -150,7 +150,7 @@ def _deal_out(bench: CardBench, deck: object) -> list[CardType]:
     answers = []
     for left, method in _SCRIPT:
         try:
-            answers.append(Case([left], bench.use(deck, method), bench.guard.latest))
+            answers.append(Case([left], bench.call_method(deck, method), bench.guard.latest))
         except Crash as crash:
             _judge_answers(answers)  # a wrong answer before the crash comes first
             crash.saw = f"{_when(left)}, {crash.saw}"
@@ -174,7 +174,7 @@ def _judge_answers(answers: list[Case]) -> list[CardType]:
 
         if mistake:
             same_method = answers[turn % len(_WRONG) :: len(_WRONG)]
-            cause = established(same_method, _WRONG[method]) if len(same_method) > 2 else ""
+            cause = established_cause(same_method, _WRONG[method]) if len(same_method) > 2 else ""
             last_deal = next(reversed(dealt.values()), None)
             raise Fault(f"{opening} {mistake}.", cause, call=call, since=last_deal)
     return list(dealt)

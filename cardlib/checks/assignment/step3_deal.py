@@ -18,7 +18,7 @@ from cardlib.checks.hand_reader import (
 )
 from cardlib.deck import DECK_SIZE, CardType
 from cardlib.hands import PLAYERS
-from cardlib.harness import Advice, Call, Case, Fault, WrongRules, established, part
+from cardlib.harness import Advice, Call, Case, Fault, WrongRules, established_cause, part
 
 
 def _hands(cards: list[CardType], turns: Iterable[int] = range(PLAYERS)) -> list[set[CardType]]:
@@ -64,9 +64,9 @@ def deal_hands(bench: CardBench) -> None:
 
         if hands != _hands(order):
             saw = "`deal_hands` gave cards to the wrong players."
-            cause = established([Case([order], hands, call)], _WRONG)
+            cause = established_cause([Case([order], hands, call)], _WRONG)
             raise bench.fault(saw, cause, expected=in_turn(order))
-        if not cards and not bench.use(deck, "is_empty"):
+        if not cards and not bench.call_method(deck, "is_empty"):
             saw = "The hands are right, but the deck is not empty afterwards."
             raise Fault(saw, "`deal_hands` never calls `deal_card`.", call=call)
 
@@ -79,7 +79,7 @@ def four_hands(result: Any, call: Call, who: str) -> list[Any]:
     table = as_hands(result)
     if table is None:
         saw = f"{who} returned {describe(result)}, not a list of four hands."
-        raise Fault(saw, established([Case([], result, call)], {}), call=call)
+        raise Fault(saw, established_cause([Case([], result, call)], {}), call=call)
     for hand in table:
         checked_faces(hand, f"{who} gave a hand with", call)
     return table

@@ -9,7 +9,7 @@ from cardlib.checks.card_bench import CardBench
 from cardlib.checks.hand_reader import checked_faces, difference, faces_of
 from cardlib.checks.rules import plurals
 from cardlib.deck import CardType, suit_name
-from cardlib.harness import Fault, RiskyHabit, WrongRules, established, part
+from cardlib.harness import Fault, RiskyHabit, WrongRules, established_cause, part
 
 
 def _by_value(hand: list[Any], sign: int = 1) -> list[CardType]:
@@ -43,7 +43,7 @@ def sort(bench: CardBench) -> None:
             saw = f"After `sort_cards`, the suits run {plurals(suits)}."
         else:
             continue
-        raise Fault(saw, established(cases, _WRONG), call=call, expected=expected)
+        raise Fault(saw, established_cause(cases, _WRONG), call=call, expected=expected)
 
     if cases[-1].call.result is None:
         saw = "`sort_cards` rearranges the hand in place, and returns `None`."

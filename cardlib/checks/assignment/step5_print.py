@@ -84,7 +84,7 @@ def _expect_every_card(bench: CardBench, points: dict[CardType, int]) -> None:
         if score and (found[abs(score)] < 0 or not has_sign):
             saw = f"The {card} scores {score}, but we found no “{score}” printed for it."
             fault = bench.fault(saw, cause)
-            if not bench.sound("points"):
+            if not bench.have_passed("points"):
                 fault.review_reason = "It may work out the points again, with the same slip."
             raise fault
 

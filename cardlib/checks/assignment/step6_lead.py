@@ -46,7 +46,7 @@ def _tables(bench: CardBench) -> Iterator[list[Any]]:
 
 def _seat_names(bench: CardBench) -> list[object]:
     """List the keys, if the student's deal_hands gives a dictionary."""
-    deal_hands = bench.sound("deal_hands") and bench.lookup("deal_hands")
+    deal_hands = bench.have_passed("deal_hands") and bench.lookup("deal_hands")
     if not deal_hands:
         return []
     table = bench.call("deal_hands", deal_hands, bench.new_deck())

@@ -52,7 +52,7 @@ def _judge(bench: CardBench, runs: list[Run], unheard: Collection[object]) -> No
         raise first.fault(f"`main` speaks of the {TWO_OF_CLUBS}, but here the {lead} leads.")
 
     is_one_shuffle = any(first.orders) and all(run.orders == first.orders for run in runs)
-    if (is_one_deal or is_one_shuffle) and bench.sound("shuffle"):
+    if (is_one_deal or is_one_shuffle) and bench.have_passed("shuffle"):
         raise Advice("`main` deals the same hands every time.")
     if not all(headed):
         raise Advice("`main` does not put a heading such as “Player 1” over each hand.")

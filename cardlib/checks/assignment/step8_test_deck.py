@@ -27,7 +27,11 @@ def test_deck(bench: CardBench) -> None:
     faults: list[Fault] = []
     for cards, gathers in product((plain, own), (True, False)):
         # Its own cards are for a test that holds cards made earlier, or relies on their stand-in.
-        if cards is own and bench.sound("cards") and not all(map(_may_be_about_equality, faults)):
+        if (
+            cards is own
+            and bench.have_passed("cards")
+            and not all(map(_may_be_about_equality, faults))
+        ):
             break
 
         bench.substitute("CardType", type(cards[0]))

@@ -11,7 +11,7 @@ from cardlib.checks.card_bench import CardBench
 from cardlib.checks.hand_reader import faces_of
 from cardlib.deck import CardSuitType
 from cardlib.hands import PLAYERS
-from cardlib.harness import Case, Fault, WrongRules, established, part, same
+from cardlib.harness import Case, Fault, WrongRules, established_cause, part, same
 
 # The share of the marks for finding every winner, but not the points.
 WINNER_ONLY = 10 / 14
@@ -43,21 +43,21 @@ def trick(bench: CardBench) -> None:
     for case in cases:
         if not isinstance(case.outcome, tuple | list) or len(case.outcome) != 2:
             saw = f"`take_trick` returned {describe(case.outcome)}, not a player and the points."
-            raise fault(case, saw, established(cases, {}))
+            raise fault(case, saw, established_cause(cases, {}))
 
     players = [case._replace(outcome=case.outcome[0]) for case in cases]
     for case in players:
         player = right(*case.arguments)
         if not same(case.outcome, player):
             saw = f"Player {player} takes this trick, but you said {describe(case.outcome)}."
-            raise fault(case, saw, established(players, _wrong_winners(trump)))
+            raise fault(case, saw, established_cause(players, _wrong_winners(trump)))
 
     totals = [case._replace(outcome=case.outcome[1]) for case in cases]
     for case in totals:
         worth = _points(case.arguments[0])
         if not same(case.outcome, worth):
             saw = f"This trick is worth {worth}, but you said {describe(case.outcome)}."
-            cause = established(totals, _WRONG_POINTS)
+            cause = established_cause(totals, _WRONG_POINTS)
             raise fault(case, f"Your winners are all right. {saw}", cause, WINNER_ONLY)
 
 

@@ -8,7 +8,7 @@ from cardlib.checks.course.course_file import Course
 from cardlib.checks.course.wording import passages
 from cardlib.checks.parts import PARTS
 from cardlib.checks.rules import COURSE_VARIABLE, STANDARD_RULES
-from cardlib.harness import tidy
+from cardlib.harness import round_marks
 
 # In the assignment's text, what follows from the course stands between two of these comments.
 _PASSAGE = re.compile(r"(<!--(\w+)-->(\n?)).*?(\n?<!--/-->)", re.DOTALL)
@@ -88,9 +88,9 @@ def _course_passages(course: Course, checks: list[str]) -> dict[str, str]:
 
     marks = "| Part | Marks |\n|:--|--:|\n"
     for name in checks:
-        marks += f"| {PARTS[name].title} | {tidy(course.marks[name])} |\n"
+        marks += f"| {PARTS[name].title} | {round_marks(course.marks[name])} |\n"
     for name, most in course.by_hand.items():
-        marks += f"| {_as_text(name)} (marked by hand) | {tidy(most)} |\n"
+        marks += f"| {_as_text(name)} (marked by hand) | {round_marks(most)} |\n"
     marks += f"| **Total** | **{course.rubric.max_score}** |"
     if not all(course.marks.values()):
         marks += "\n\nYour course leaves out some of the program: do only the steps on this page. "

@@ -30,7 +30,7 @@ def warning(namespace: dict[str, Any]) -> str:
     reasons = [reason for sign, reason in _SIGNS.items() if re.search(sign, source)]
     if missing := missing_parts(source):
         reasons.append(missing)
-    if "'run', " in source or any(_is_imported(thing, namespace) for thing in namespace.values()):
+    if "'run', " in source or any(map(_is_imported, namespace.values())):
         reasons.append("Your code uses a `.py` file of your own, so hand that in too.")
     cells = list(filter(None, history))
     if len(set(cells)) < len(cells):
@@ -47,7 +47,8 @@ def warning(namespace: dict[str, Any]) -> str:
     )
 
 
-def _is_imported(thing: object, namespace: dict[str, Any]) -> bool:
+def _is_imported(thing: object) -> bool:
     """Whether this is one of the student's own modules, or a class or function from one."""
-    home = sys.modules.get(thing.__module__) if isinstance(thing, type | FunctionType) else thing
-    return is_learner_module(home) and vars(home) is not namespace
+    if isinstance(thing, type | FunctionType) and thing.__module__ != "__main__":
+        thing = sys.modules.get(thing.__module__)
+    return is_learner_module(thing)

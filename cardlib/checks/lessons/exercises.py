@@ -40,7 +40,7 @@ def suits(bench: CardBench) -> None:
 def points_for(bench: CardBench) -> None:
     """`points_for(suit, value)` returns the points that the table above gives that card."""
     bench.find("points_for")
-    if not bench.sound("suits"):
+    if not bench.have_passed("suits"):
         raise Blocked("This waits until your `CardSuitType` passes its check.")
     bench.compare(
         "points_for",
@@ -101,7 +101,7 @@ def contract(bench: CardBench) -> None:
     deck = bench.new_deck()
     bench.deal_all(deck)
     try:
-        bench.use(deck, "deal_card")
+        bench.call_method(deck, "deal_card")
     except Crash as crash:
         if not isinstance(crash.__cause__, IndexError):
             raise
@@ -109,7 +109,7 @@ def contract(bench: CardBench) -> None:
         raise bench.fault("We dealt a 53rd card, and `deal_card` did not raise `IndexError`.")
 
     refusal = bench.guard.latest
-    size = bench.use(deck, "get_size")
+    size = bench.call_method(deck, "get_size")
     if size != 0:
         raise Fault(f"After the `IndexError`, `get_size` gave {describe(size)}.", call=refusal)
 
@@ -157,7 +157,7 @@ def private(bench: CardBench) -> None:
     if not any(name.startswith("_") for name in fields_of(deck)):
         raise NotStarted("The attributes of `CardClass` are not private yet.")
     for method in METHODS:
-        bench.use(deck, method)
+        bench.call_method(deck, method)
     if public := [name for name in fields_of(deck) if not name.startswith("_")]:
         raise Fault(f"Its methods use an attribute called `{public[0]}`, which is not private.")
 

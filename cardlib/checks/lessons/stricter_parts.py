@@ -53,12 +53,12 @@ def deal_card_in_the_lesson(bench: CardBench) -> None:
     """
     deck = bench.new_deck()
     before = stored(deck)
-    answer = bench.use(deck, "is_empty")
+    answer = bench.call_method(deck, "is_empty")
     if answer is not False:
         raise bench.fault(f"On a new deck, `is_empty` returned {describe(answer)}, not `False`.")
 
     for wanted in reversed(before):
-        if bench.use(deck, "deal_card") is not wanted:
+        if bench.call_method(deck, "deal_card") is not wanted:
             raise bench.fault("`deal_card` did not return the top card.", expected=wanted)
         if stored(deck) != before:
             raise bench.fault("`deal_card` changed the deck's list.")
@@ -79,11 +79,11 @@ def shuffle_in_the_lesson(bench: CardBench) -> None:
         opening = f"{history} with seed {seed}"
         history = "We dealt a whole deck, and shuffled it again"
         ours.shuffle_card(seed)
-        bench.use(deck, "shuffle_card", seed=seed)
+        bench.call_method(deck, "shuffle_card", seed=seed)
         call = bench.guard.latest
         call.name = f"shuffle_card(seed={seed})"
 
-        size = bench.use(deck, "get_size")
+        size = bench.call_method(deck, "get_size")
         if not same(size, DECK_SIZE):
             raise Fault(f"{opening}, and `get_size` then gave {describe(size)}.", call=call)
 
@@ -150,7 +150,7 @@ def main_in_the_lesson(bench: CardBench) -> None:
     bench.spy(type(deck), "deal_card", lambda _, card: dealt.append(card))
     bench.guard.output.listen()
     for seed in (7, 42):
-        bench.use(deck, "shuffle_card", seed=seed)
+        bench.call_method(deck, "shuffle_card", seed=seed)
         wanted = faces_of(bench.deal_all(deck))
         dealt.clear()
         bench.call("main", bench.find("main"), seed)

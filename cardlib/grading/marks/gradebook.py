@@ -11,7 +11,7 @@ from cardlib.grading.download.roster import Student
 from cardlib.grading.marks.hand_marks import ADJUSTMENT, WHOLE_MARK, HandMarks
 from cardlib.grading.marks.marking import MarkedFile
 from cardlib.grading.run.job import INTERRUPTED, cells_of
-from cardlib.harness import Rubric, tidy
+from cardlib.harness import Rubric, round_marks
 from cardlib.harness.assignment_spec import FIRST_COLUMNS, NOTE_COLUMNS
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Row:
 
         self.score = hand_marks.total
         if self.score is None and self.marks.keys() >= rubric.marks.keys():
-            self.score = tidy(max(sum(self.marks.values()), 0))
+            self.score = round_marks(max(sum(self.marks.values()), 0))
         if self.score is not None:
             self.status = "graded"
         else:
@@ -190,7 +190,7 @@ class Gradebook:
 
         sections = {}
         if scores:
-            spread = f"{min(scores)} to {max(scores)}, median {tidy(median(scores))}"
+            spread = f"{min(scores)} to {max(scores)}, median {round_marks(median(scores))}"
             bands = self.bands()
             longest = max(30, *bands.values())
             width = max(map(len, bands))

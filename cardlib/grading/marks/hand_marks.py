@@ -10,7 +10,7 @@ from unicodedata import normalize
 from cardlib.grading.csv_cells import number, read_table
 from cardlib.grading.download.roster import Student
 from cardlib.grading.marks.matching import id_key, names_agree
-from cardlib.harness import Rubric, tidy
+from cardlib.harness import Rubric, round_marks
 
 ADJUSTMENT = "adjustment"
 WHOLE_MARK = "total"
@@ -63,7 +63,7 @@ class HandMarks:
 
         first = next(each for each in same_part if each.marks is not None)
         if entry.adds_to(first):
-            self.marks[part] = tidy(self.marks[part] + entry.marks)
+            self.marks[part] = round_marks(self.marks[part] + entry.marks)
         elif part == ADJUSTMENT or self.marks[part] != entry.marks:
             raise ValueError(
                 f"{entry.where} gives {self._who} {entry.marks} for {part}, "
@@ -134,7 +134,7 @@ def _part_and_marks(row: dict[str, str], most: dict[str, float]) -> tuple[str, f
     marks = number(text)
     if marks is None or not least <= marks <= most[part]:
         raise ValueError(f"the marks for {part} must be from {least} to {most[part]}, not {text!r}")
-    return part, tidy(marks)
+    return part, round_marks(marks)
 
 
 def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:

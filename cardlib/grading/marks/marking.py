@@ -12,7 +12,7 @@ from cardlib.grading.download.roster import Student
 from cardlib.grading.download.submission import Kind, Submission, read_submission
 from cardlib.grading.run.job import INTERRUPTED, Outcome, cells_of
 from cardlib.grading.run.supervisor import Supervisor
-from cardlib.harness import AssignmentSpec, Blocked, Mismatch, tidy
+from cardlib.harness import AssignmentSpec, Blocked, Mismatch, round_marks
 
 MOST_UPLOADS = 25
 _MAY_HOLD_CODE = re.compile(r".*\.(zip|rar|7z|tar|t?gz|(ipynb|py)\.(txt|json))", re.IGNORECASE)
@@ -153,7 +153,7 @@ def _review_reasons(marked: MarkedFile) -> Iterator[str]:
         yield "Nothing is started: is this the right file?"
     saved_total = marked.submission.saved_total
     if saved_total > outcome.score:
-        yield f"The total saved in the notebook is {tidy(saved_total)}, which is higher."
+        yield f"The total saved in the notebook is {round_marks(saved_total)}, which is higher."
 
     for reason in dict.fromkeys(result.review_reason for result in lost if result.review_reason):
         titles = [result.title for result in lost if result.review_reason == reason]

@@ -10,7 +10,7 @@ from cardlib.grading.marks.ledger import Ledger
 from cardlib.grading.marks.matching import id_key
 from cardlib.grading.output.folder import unused_path, write_csv, write_whole
 from cardlib.grading.output.sheet import Sheet
-from cardlib.harness import tidy
+from cardlib.harness import round_marks
 
 
 def write_import(folder: Path, sheet: Sheet, gradebook: Gradebook) -> dict[str, list[str]]:
@@ -19,7 +19,7 @@ def write_import(folder: Path, sheet: Sheet, gradebook: Gradebook) -> dict[str, 
     shares = [row.why_held_back or (row.score or 0) / most for row in gradebook.rows]
     filled = sheet.filled(shares)
     write_whole(folder / "import.csv", filled.content)
-    column = f"{sheet.title}, out of {tidy(sheet.maximum)}"
+    column = f"{sheet.title}, out of {round_marks(sheet.maximum)}"
     return {
         "import.csv:": [f"Marks written in {column}: {filled.marks_written}."],
         "The import will replace these marks:": filled.replaced,
