@@ -5,11 +5,13 @@ from typing import Any
 import pytest
 
 NBVAL_DEFAULT_SECONDS = 2000
-CELL_SECONDS = 60
+# nbval then needs about as long again to read what an endless loop has printed.
+CELL_SECONDS = 40
 
 
+@pytest.hookimpl(trylast=True)  # a cell takes a finalizer only once pytest has set it up
 def pytest_runtest_setup(item: Any) -> None:
-    """Before a cell of one of this kit's notebooks runs, see that it cannot stall or fail idly."""
+    """Limit the time of a cell in one of this kit's notebooks, and ignore its stale outputs."""
     options = item.config.option
     if not hasattr(item, "cell") or not options.nbval_lax:
         return

@@ -98,5 +98,9 @@ def _has_unreadable_cards(bench: CardBench) -> bool:
 
 
 def _bare_text(text: str) -> str:
-    """A text without what an editor or the handing out may change: spacing, and our comments."""
-    return " ".join(re.sub(r"<!--(\w+|/)-->", "", text).split())
+    """A text without what an editor, the handing out or a release may change.
+
+    That is its spacing, our comments, and the advice on `watch`. Were a stored hand-in's text
+    taken for the student's own, its hand marks would seem to be for other work.
+    """
+    return " ".join(re.sub(r"<!--(\w+|/)-->|To see \*why\*.*", "", text).split())
