@@ -3,6 +3,8 @@
 import re
 from enum import Enum
 
+from cardlib._markup import Picture
+
 
 class BadValue(TypeError):
     """Something that the learner's code made is unusable. The message is a phrase for it."""
@@ -27,6 +29,8 @@ def describe(thing: object) -> str:
         return f"the class `{thing.__name__}` itself"
     if isinstance(thing, list | tuple | set | dict):
         return f"a {type(thing).__name__} of {len(thing)}"
+    if isinstance(thing, Picture):
+        return "a picture"
     if callable(thing) and hasattr(thing, "__name__"):
         return f"the function `{thing.__name__}` itself"
     return f"an object of type `{type(thing).__name__}`"

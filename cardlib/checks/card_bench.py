@@ -15,6 +15,7 @@ from cardlib.checks.replay.values import Freezer, draw_value
 from cardlib.checks.rules import STANDARD_RULES, Rules
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
 from cardlib.harness import Bench, Call, Case, Fault
+from cardlib.harness.calls import NOTHING
 from cardlib.harness.names import names_used
 from cardlib.harness.ownership import is_from_the_kit
 from cardlib.harness.patches import Patches
@@ -32,10 +33,14 @@ class CardBench(Bench):
         super().__init__(*arguments)
         self.rules = rules
 
-    def show(self, value: object) -> Picture:
-        """Draw a value for the evidence, with its cards as cards."""
-        frozen = Freezer(self.rules.points).freeze(value)
-        return draw_value(frozen, before=frozen)
+    def show(self, value: object, against: object = NOTHING) -> Picture:
+        """Draw a value with its cards as cards, and mark where it differs from `against`."""
+        freezer = Freezer(self.rules.points)
+        frozen = freezer.freeze(value)
+        other = freezer.freeze(against)
+        # Two things of different kinds have no places to compare.
+        is_comparable = against is not NOTHING and type(other) is type(frozen)
+        return draw_value(frozen, before=other if is_comparable else frozen)
 
     def remark(self) -> str:
         """Warn of objects that were made before their class's cell was run again."""

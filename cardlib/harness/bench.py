@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from cardlib._describing import describe
 from cardlib._markup import Picture, code
-from cardlib.harness.calls import Call, brief, copy_lists, same
+from cardlib.harness.calls import NOTHING, Call, brief, copy_lists, same
 from cardlib.harness.faults import Advice, Borrowed, Fault, NotStarted
 from cardlib.harness.guard import Guard
 from cardlib.harness.ownership import is_from_the_kit
@@ -65,8 +65,8 @@ class Bench:
         """List the names under which a learner may define this one."""
         return (name,)
 
-    def show(self, value: object) -> Picture:
-        """Draw a value for the evidence."""
+    def show(self, value: object, against: object = NOTHING) -> Picture:
+        """Draw a value for the evidence. A subclass marks where it differs from `against`."""
         return code(brief(value))
 
     def remark(self) -> str:
@@ -145,9 +145,13 @@ class Bench:
         """Fail on the first input for which the function differs from `right`."""
         cases = self.observe(name, inputs, read)
         misses = [case for case in cases if not same(case.outcome, right(*case.arguments))]
-        if misses:
-            arguments, _, call = misses[0]
-            saw = f"`{name}` was wrong in {len(misses)} of the {len(cases)} calls that we made."
-            raise Fault(
-                saw, established_cause(cases, wrong or {}), call=call, expected=right(*arguments)
-            )
+        if not misses:
+            return
+
+        arguments, outcome, call = misses[0]
+        wanted = right(*arguments)
+        saw = f"`{name}` was wrong in {len(misses)} of the {len(cases)} calls that we made."
+        if outcome is None or callable(outcome) or isinstance(outcome, Picture):
+            saw = f"`{name}` gave {describe(outcome)} in place of {describe(wanted)}. {saw}"
+        cause = established_cause(cases, wrong or {})
+        raise Fault(saw, cause, call=call, found=outcome, expected=wanted)

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from cardlib._describing import describe, shorten
+from cardlib._markup import Picture
 from cardlib.harness.ownership import is_learner_class
 
 NOTHING: Any = object()  # None is a result like any other
@@ -101,7 +102,7 @@ def brief(thing: Any, name: Callable[[Any], str] = lambda _: "", depth: int = 3)
     if known := name(thing):
         return known
     kind = type(thing)
-    if isinstance(thing, Enum) or kind is int:
+    if isinstance(thing, Enum | Picture) or kind is int:
         return describe(thing).strip("`")
     if isinstance(thing, type):
         return thing.__name__

@@ -3,36 +3,69 @@
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from cardlib._describing import shorten
-from cardlib._markup import Picture, code, labelled
+from cardlib._markup import Picture, caption, code, labelled
 from cardlib.harness.calls import NOTHING, Call
+from cardlib.harness.differences import differences, kind_of, summary
 from cardlib.harness.faults import Fault
 
 # Anything longer gets a row of its own, under its parameter's name.
 LONGEST_INLINE = 24
 
 # Draws a value, as Bench.show does.
-Show = Callable[[object], Picture]
+Show = Callable[..., Picture]
 
 
 def evidence(fault: Fault, call: Call | None, show: Show) -> Picture:
-    """Draw the rows that show a fault. Without a call, there is only what was expected."""
-    if not call:
-        return expected(fault, show)
+    """Draw the rows that show a fault: the call, what came of it, and what should have."""
+    rows = _what_we_ran(call, show) if call else Picture()
+    outcomes = _outcomes(fault, call) if call else {}
 
-    rows = _what_we_ran(call, show)
-    # A result of None is worth showing only where another was wanted.
-    expects_a_result = fault.expected is not NOTHING and not call.changed
-    if call.result is not NOTHING and (call.result is not None or expects_a_result):
-        rows += labelled("Returned", show(call.result))
-    for at in call.changed:
-        rows += labelled(f"{_parameters(call)[at]}, after", show(call.given[at]))
+    # Unless the judge says otherwise, the first outcome is the one that was not as expected.
+    found = fault.found
+    if found is NOTHING:
+        found = next(iter(outcomes.values()), NOTHING)
+    elif not any(found is value for value in outcomes.values()):
+        outcomes["We found"] = found
 
-    rows += expected(fault, show)
-    if call.printed.strip():
+    is_compared = found is not NOTHING and fault.expected is not NOTHING
+    for label, value in outcomes.items():
+        against = fault.expected if is_compared and value is found else value
+        rows += labelled(label, show(value, against))
+    rows += _comparison(found, fault.expected, show) if is_compared else expected(fault, show)
+
+    if call and call.printed.strip():
         rows += labelled("Printed", code(excerpt(call.printed)))
     return rows
+
+
+def _outcomes(fault: Fault, call: Call) -> dict[str, Any]:
+    """Label what a call returned, and each list that it changed or should have changed."""
+    lists = {}
+    changed = call.changed
+    for at, argument in enumerate(call.given):
+        if at in changed or (type(argument) is list and argument is fault.found):
+            lists[f"{_parameters(call)[at]}, after"] = argument
+
+    # A result of None is worth showing only where another was wanted.
+    expects_a_result = fault.expected is not NOTHING and not lists and fault.found is NOTHING
+    expects_a_result |= fault.found is None
+    if call.result is NOTHING or (call.result is None and not expects_a_result):
+        return lists
+    return {"Returned": call.result} | lists
+
+
+def _comparison(found: object, wanted: object, show: Show) -> Picture:
+    """Draw the expected value and say where it differs. If it looks the same, only say so."""
+    places = differences(found, wanted, lambda value: f"`{show(value).text}`")
+    if show(found).text == show(wanted).text:
+        places = places or differences(found, wanted, kind_of)
+        return caption(summary(places) if places else "")
+
+    row = labelled("Expected", show(wanted, found))
+    return row + caption(summary(places) if places[0].place else "")
 
 
 def expected(fault: Fault, show: Show) -> Picture:

@@ -20,6 +20,8 @@ class Fault(Exception):
     call: Call | None = None
     since: Call | None = None
     expected: Any = NOTHING
+    # What was compared with `expected`, if that is not simply what the call returned.
+    found: Any = NOTHING
     # The fraction of the marks that is still earned.
     share: float = 0
     picture: str = ""  # as HTML

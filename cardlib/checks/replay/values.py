@@ -100,10 +100,11 @@ class Freezer:
     def _freeze_group(
         self, value: Any, members: dict[str, Any], depth: int, title: str = ""
     ) -> Frozen:
-        """Record a row for each member, or one text if they are too many, too deep or all plain."""
+        """Record a row for each member, or one text for too many, too deep or a plain list."""
         if depth and len(members) <= MOST_ROWS:
             frozen = {label: self.freeze(member, depth - 1) for label, member in members.items()}
-            if title or not all(isinstance(member, str) for member in frozen.values()):
+            is_plain = all(isinstance(member, str) for member in frozen.values())
+            if title or not is_plain or (members and type(value) is dict):
                 return Group(title, frozen)
         return brief(value, _name)
 

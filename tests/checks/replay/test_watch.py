@@ -216,7 +216,7 @@ def f(card):
     del card.points
     film = watch(program["f"], card)
     assert "{'n': 2" in shown(film, 3)
-    assert "{9 of Clubs: 1}" in shown(film, 3)
+    assert "seen: [9 of Clubs]: 1" in shown(film, 3)
 
 
 MANY_SWAPS = swaps("_ in range(2_000)", "i, j = random.randrange(52), random.randrange(52)")
