@@ -26,8 +26,11 @@ def check(namespace: dict[str, Any], part: str | None = None) -> Report:
         )
         raise ValueError(f"{problem} The parts are {', '.join(rubric.marks)}.")
 
-    if part:
-        return judge(namespace, rubric, [part])
-    report = judge(namespace, rubric)
-    report.warning = warning(namespace)
+    report = judge(namespace, rubric, [part] if part else [])
+    if not part:
+        report.warning = warning(namespace)
+
+    # The full name still works once a student has written a `check` of their own.
+    name = "cardlib.checks.check" if "cardlib" in namespace else "check"
+    report.asked_by = name + '(globals(), "{part}")'
     return report

@@ -85,10 +85,10 @@ class Report:
         self,
         results: Iterable[Result],
         replays: Mapping[str, Replay] | None = None,
-        known_as: str = "report",
+        asked_by: str = 'report, "{part}"',
     ) -> None:
         self.results = tuple(results)
-        self.known_as = known_as  # how a learner can write this report in a cell
+        self.asked_by = asked_by  # what a learner can give to watch(), for one part
         self.warning = ""  # it stands under the total
         self._parts = [result.part for result in self.results]
         self.replays = {
@@ -162,9 +162,9 @@ class Report:
         """Draw a result's explanation, and say how to watch its replay if it has one."""
         if result.part not in self.replays:
             return result.explanation
-        which = "" if result.part == next(iter(self.replays)) else f', "{result.part}"'
+        asking = self.asked_by.format(part=result.part)
         return result.explanation + caption(
-            f"To see it happen line by line, run `watch({self.known_as}{which})` in a new cell. "
+            f"To see it happen line by line, run `watch({asking})` in a new cell. "
             "(It comes with `from cardlib.widgets import watch`.)"
         )
 

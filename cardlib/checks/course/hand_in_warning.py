@@ -32,7 +32,8 @@ def warning(namespace: dict[str, Any]) -> str:
         reasons.append(missing)
     if "'run', " in source or any(map(_is_imported, namespace.values())):
         reasons.append("Your code uses a `.py` file of your own, so hand that in too.")
-    cells = list(filter(None, history))
+    # Two cells may well hold the same line, but not the same definition or part's check.
+    cells = [cell for cell in history if re.search(r"(?m)^(def |class |report = )", cell)]
     if len(set(cells)) < len(cells):
         reasons.append(
             "Some cells have run more than once, so this total may rely on code that has since "

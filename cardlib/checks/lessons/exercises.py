@@ -1,10 +1,9 @@
 """The lessons' exercises that are no part of the assignment."""
 
-import ast
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import pairwise, permutations
+from itertools import pairwise, permutations, starmap
 from typing import Any
 
 from cardlib._card_reader import face_of, fields_of
@@ -19,10 +18,7 @@ from cardlib.checks.hand_reader import checked_faces, difference, in_blocks
 from cardlib.deck import FRESH_ORDER, VALUES, CardSuitType, CardType
 from cardlib.hands import seeded_hands
 from cardlib.harness import Blocked, Crash, Fault, NotStarted, WrongRules, by_name, part
-from cardlib.harness.source import has_node
 from cardlib.views import deal_frame
-
-FIVE_CARDS = list(FRESH_ORDER[:5])
 
 
 @part("CardSuitType", defines=["CardSuitType"])
@@ -50,7 +46,7 @@ def points_for(bench: CardBench) -> None:
     )
 
 
-@part()
+@part(needs=["points"])
 def card_table(bench: CardBench) -> None:
     """`card_table(hand)` returns a DataFrame with the columns `suit` (the suit's name), `value`
     and `points`, and a row for each card.
@@ -58,20 +54,23 @@ def card_table(bench: CardBench) -> None:
 
     def columns(frame: Any, _: object) -> object:
         _expect_a_frame(bench, frame)
+        if absent := [name for name in ("suit", "value", "points") if name not in frame]:
+            raise bench.fault(f"The table has no column called `{absent[0]}`.")
         return frame.to_dict("list")
 
-    def right(hand: list[CardType]) -> dict[str, list[object]]:
+    def right(hand: list[Any]) -> dict[str, list[object]]:
         return {
             "suit": [card.suit.name for card in hand],
             "value": [card.value for card in hand],
             "points": [card.points for card in hand],
         }
 
-    hands = [[seeded_hands(7)[1][2:5]], [FIVE_CARDS[:2]], [list(FRESH_ORDER)]]
-    bench.compare("card_table", hands, right, read=columns)
+    bench.find("card_table")
+    hands = [seeded_hands(7)[1][2:5], FRESH_ORDER[:2], FRESH_ORDER]
+    bench.compare("card_table", [[own_cards(bench, hand)] for hand in hands], right, read=columns)
 
 
-@part()
+@part(needs=["cards"])
 def make_cards(bench: CardBench) -> None:
     """`make_cards()` returns a new list of 52 cards: suit by suit, and from 2 up to 14 in each."""
     first, second = bench.observe("make_cards", [[], []])
@@ -86,7 +85,7 @@ def make_cards(bench: CardBench) -> None:
         raise Fault("We called `make_cards` twice, and got the very same list both times.")
 
 
-@part("The contract of deal_card")
+@part("The contract of deal_card", needs=["deck"])
 def contract(bench: CardBench) -> None:
     """`deal_card` has a docstring with a description, a `Pre:` line and a `Post:` line. On an
     empty deck it raises `IndexError`, and the count stays at 0.
@@ -114,21 +113,27 @@ def contract(bench: CardBench) -> None:
         raise Fault(f"After the `IndexError`, `get_size` gave {describe(size)}.", call=refusal)
 
 
-@part()
+@part(needs=["cards"])
 def test_dealing(bench: CardBench) -> None:
     """`test_dealing(deck_class)` finishes quietly on a right deck, and fails an `assert` on a
     deck whose `deal_card` breaks its post-condition.
     """
-    if not has_node(bench.find("test_dealing"), lambda node: isinstance(node, ast.Assert)):
-        raise NotStarted("`test_dealing` has no `assert` yet.")
-    cards = _own_cards(bench)
+    cards = own_cards(bench)
     faulty = {flaw: our_deck(cards, flaw) for flaw in (SAME_SIZE, DROPS)}
     faulty["returns the bottom card"] = our_deck(cards, top=0)
     faulty["returns the card under the top one"] = our_deck(cards, top=-2)
-    judge_a_test(bench, "test_dealing", [our_deck(cards)], faulty)
+    right = our_deck(cards)
+    dealt = list[object]()
+    bench.spy(right, "deal_card", lambda _, card: dealt.append(card))
+    try:
+        judge_a_test(bench, "test_dealing", [right], faulty)
+    except Fault as fault:
+        if dealt or fault.lines:
+            raise
+        raise NotStarted("`test_dealing` deals no card yet from the class it is given.") from None
 
 
-@part()
+@part(needs=["cards"])
 def swap(bench: CardBench) -> None:
     """After `swap(cards, i, j)`, the cards in slots `i` and `j` have changed places."""
 
@@ -146,11 +151,12 @@ def swap(bench: CardBench) -> None:
         "Slot `j` never gets the card from slot `i`.": partial(swapped, fills="i"),
         "Slot `i` never gets the card from slot `j`.": partial(swapped, fills="j"),
     }
-    inputs = [(FIVE_CARDS[:3], 0, 2), (FIVE_CARDS, 3, 1), (FIVE_CARDS, 2, 2)]
+    five = own_cards(bench)[:5]
+    inputs = [(five[:3], 0, 2), (five, 3, 1), (five, 2, 2)]
     bench.compare("swap", inputs, swapped, wrong, read=lambda _, cards, *__: cards)
 
 
-@part("Private data")
+@part("Private data", needs=["deck"])
 def private(bench: CardBench) -> None:
     """The name of each of the deck's attributes begins with an underscore, in every method."""
     deck = bench.new_deck()
@@ -166,56 +172,69 @@ def private(bench: CardBench) -> None:
 def heart_points(bench: CardBench) -> None:
     """`heart_points(frame)` returns a table with the total of each player's Hearts."""
 
-    def read(result: Any, _: object) -> object:
-        """Each player's total as a dictionary, from a Series, a DataFrame or a dictionary."""
-        if "player" in getattr(result, "columns", ()):
-            result = result.set_index("player")
-        columns = list(getattr(result, "columns", ()))
-        if "points" in columns or len(columns) == 1:
-            result = result["points" if "points" in columns else columns[0]]
-        is_one_total_each = getattr(result, "ndim", 0) == 1 and hasattr(result, "to_dict")
-        return result.to_dict() if is_one_total_each and result.index.is_unique else result
+    def right(deal: Any) -> Any:
+        return _totals(deal[deal["suit"] == "Heart"])
 
     bench.compare(
         "heart_points",
         [[deal_frame(seeded_hands(seed))] for seed in (7, 1, 42)],
-        right=lambda deal: _totals(deal[deal["suit"] == "Heart"]),
+        right,
         wrong={"It adds up every suit.": _totals, "It keeps no rows at all.": lambda _: {}},
-        read=read,
+        read=lambda result, deal: _read_as(result, right(deal), _totals(deal), {}),
     )
 
 
-@part()
+@part(needs=["points", "shuffle", "deal_hands"])
 def points_table(bench: CardBench) -> None:
     """`points_table(seed)` returns a DataFrame with a row for each `player`, and their total in
     the column `points`.
     """
 
-    def read(frame: Any, _: object) -> object:
+    def read(frame: Any, seed: int) -> object:
         _expect_a_frame(bench, frame)
         names = [*frame.index.names, *frame.columns]
         if names.count("player") != 1 or "points" not in frame.columns:
             raise bench.fault("The table needs a label `player` and a column `points`.")
         if len(frame) != 4:
             raise bench.fault(f"The table has {len(frame)} rows, and there are four players.")
-        return _totals(frame)
+        return _read_as(_totals(frame), totals_for(seed), totals_for(7))
 
-    def right(seed: int) -> object:
-        return _totals(deal_frame(seeded_hands(seed)))
-
-    wrong: WrongRules = {"It gives the table of seed 7, whatever its seed is.": lambda _: right(7)}
-    bench.compare("points_table", [[7], [42], [0]], right, wrong, read)
+    wrong = {"It gives the table of seed 7, whatever its seed is.": lambda _: totals_for(7)}
+    bench.compare("points_table", [[7], [42], [0]], totals_for, wrong, read)
 
 
-@part("The slider")
-def slider(bench: CardBench) -> None:
-    """`interact` puts `points_table` under a slider for the seeds from 0 to 100."""
-    widget = getattr(bench.find("points_table"), "widget", None)  # interact leaves this there
-    if widget is None:
-        raise NotStarted("`interact` has not been given `points_table` since you last defined it.")
-    control = widget.children[0]
-    if (getattr(control, "min", None), getattr(control, "max", None)) != (0, 100):
-        raise Fault("The slider does not run from 0 to 100.")
+def totals_for(seed: int) -> Any:
+    """Each player's points in the deal that this seed names."""
+    return _totals(deal_frame(seeded_hands(seed)))
+
+
+def _read_as(result: object, *candidates: dict[int, int]) -> object:
+    """Return the first of these totals that the result shows, or else the result itself."""
+    readings = list(_readings(result))
+    for totals in candidates:
+        if _scores(totals, totals.values()) in readings:
+            return totals
+    return result
+
+
+def _readings(result: Any) -> Iterator[list[object]]:
+    """Read a table in every way: any row or column may hold the players, and another the totals."""
+    import pandas as pd
+
+    if isinstance(result, dict):
+        result = pd.Series(result)
+    if not isinstance(result, pd.Series | pd.DataFrame):
+        return
+    table = pd.DataFrame(result).astype(object)
+    for side in (table, table.T):
+        columns = side.reset_index(allow_duplicates=True).to_numpy().T
+        yield from starmap(_scores, permutations(columns, 2))
+
+
+def _scores(players: Any, totals: Any) -> list[object]:
+    """Pair each player's number, as in 1 or "Player 1", with their total. A 0 is left out."""
+    pairs = zip(players, totals, strict=True)
+    return sorted(((str(player)[-1:], total) for player, total in pairs if total != 0), key=str)
 
 
 def _expect_a_frame(bench: CardBench, thing: object) -> None:
@@ -244,7 +263,7 @@ def neighbours_together(bench: CardBench) -> None:
     bench.compare("neighbours_together", orders, count, wrong)
 
 
-@part()
+@part(needs=["cards"])
 def pattern(bench: CardBench) -> None:
     """`pattern(hand)` returns a list of four numbers: the sizes of its suits, largest first."""
 
@@ -261,24 +280,16 @@ def pattern(bench: CardBench) -> None:
         "It leaves out a suit with no cards.": lambda hand: [n for n in right(hand) if n],
     }
     bench.find("pattern")
-    own = {face_of(card): card for card in _own_cards(bench)}
     hands = [*seeded_hands(7), *in_blocks(list(FRESH_ORDER)), FRESH_ORDER[5:18]]
-    bench.compare("pattern", [[[own[card] for card in hand]] for hand in hands], right, wrong)
+    bench.compare("pattern", [[own_cards(bench, hand)] for hand in hands], right, wrong)
 
 
-def _own_cards(bench: CardBench) -> list[Any]:
-    """A whole deck of the notebook's own kind of card, which never equals the library's.
-
-    Where a notebook has no suits or no card class of its own, the library's are used.
-    """
-    own_suits = bench.lookup("CardSuitType") or CardSuitType
-    own_class = bench.lookup("CardType") or CardType
-    cards: list[Any] = bench.call(
-        "CardType", lambda: [own_class(suit, value) for suit in own_suits for value in VALUES]
-    )
-    if missing := difference(checked_faces(cards, "`CardType` made")):
-        raise Blocked(f"This waits until your suits and cards make a whole deck. {missing}")
-    return cards
+def own_cards(bench: CardBench, faces: Sequence[CardType] = FRESH_ORDER) -> list[Any]:
+    """These cards, in the notebook's own class if that works, and otherwise in the library's."""
+    if not bench.have_passed("cards"):
+        return list(faces)
+    own = dict(zip(FRESH_ORDER, bench.cards(), strict=True))
+    return [own[face] for face in faces]
 
 
 EXERCISES = by_name(globals())

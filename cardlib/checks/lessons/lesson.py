@@ -1,13 +1,33 @@
 """The checks that a lesson calls."""
 
-from collections.abc import Callable
+import inspect
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from cardlib._describing import describe
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.course.course_file import Course
-from cardlib.harness import Blocked, Report, Rubric
+from cardlib.harness import Advice, Blocked, NotStarted, Report, Rubric
 from cardlib.harness.judging import judge
+from cardlib.harness.ownership import is_from_the_kit
+from cardlib.harness.report import Result
+from cardlib.harness.rubric import Judge
+from cardlib.harness.snapshot import Snapshot
+
+# Where the lessons build a part of the assignment on other pieces than the assignment does.
+_NEEDS = {
+    "cards": ["suits"],
+    "points": ["points_for", "cards"],
+    "deck": ["make_cards"],
+    "deal_hands": ["deal_card"],
+    "print": ["points"],
+    "first_player": ["points"],
+    "main": ["shuffle", "deal_hands", "sort", "print", "first_player"],
+}
+# The class that holds each part which defines no name of its own.
+_HOMES = {"points": "CardType", "deal_card": "CardClass", "shuffle": "CardClass"}
 
 
 class Lesson:
@@ -27,27 +47,19 @@ class Lesson:
         if not pieces or not rubric.parts.keys() >= set(pieces):
             raise ValueError(f"name the pieces to check, from {', '.join(rubric.parts)}")
 
-        stricter = {piece: f"{piece}_in_the_lesson" for piece in pieces}
-        names = [*pieces, *(name for name in stricter.values() if name in rubric.parts)]
-        report = judge(self._namespace, rubric, names)
+        report = judge(self._namespace, rubric, rubric.in_order(pieces))
         results = {result.part: result for result in report.results}
-
-        # A piece has one row. The lesson's stricter result shows only if it alone fails.
-        shown = {}
-        for piece in pieces:
-            first = results[piece]
-            second = results.get(stricter[piece], first)
-            shown[piece] = second if first.passed and not second.passed else first
-
-        # A method must not seem to work while only a stand-in for its class does.
-        deck = shown.get("deck")
-        dealing = shown.get("deal_card")
-        if deck and dealing and dealing.passed and not deck.passed:
-            saw = f"This waits until “{deck.title}” passes."
-            shown["deal_card"] = dealing._replace(status=Blocked.status, saw=saw, cause="")
-
-        quoted = ", ".join(f'"{piece}"' for piece in pieces)
-        return Report(shown.values(), report.replays, known_as=f"lesson.check({quoted})")
+        shown = []
+        for piece in dict.fromkeys(pieces):
+            result = results[piece]
+            needs = [results[need] for need in rubric.needs(piece)]
+            if need := self._waits_for(result, needs, rubric):
+                saw = f"This waits until “{need.title}” passes."
+                cause = f"That check says: {need.saw} {need.cause}".strip()
+                result = Result(piece, result.title, Blocked.status, 0, 0, saw, cause)
+                report.replays.pop(piece, None)
+            shown.append(result)
+        return Report(shown, report.replays, asked_by='lesson.check("{part}")')
 
     def has(self, *pieces: str) -> bool:
         """Whether these pass. If they do not, say what the cell is waiting for."""
@@ -62,30 +74,77 @@ class Lesson:
         report.show()
         report.require_pass()
 
+    def _waits_for(self, result: Result, needs: Sequence[Result], rubric: Rubric) -> Result | None:
+        """Find the first unfinished piece that may be to blame for this one's failure."""
+        for need in needs:
+            if result.passed or need.passed:
+                continue
+            if result.status == NotStarted.status and result.saw != need.saw:
+                continue
+
+            # A notebook may do without a piece, or take it from the library.
+            for name in rubric.parts[need.part].defines or [_HOMES.get(need.part, need.part)]:
+                is_own = name in self._namespace and not is_from_the_kit(self._namespace[name])
+                if is_own or f"name '{name}' is not defined" in result.saw:
+                    return need
+        return None
+
 
 def check_exercise(function: Callable[..., Any]) -> Report:
     """Check an exercise, which is known by its function's name."""
     from cardlib.checks.lessons.exercises import EXERCISES
 
-    name = getattr(function, "__name__", "")
-    if name not in EXERCISES:
-        given = name or describe(function)
+    if not callable(function):
+        given = describe(function)
         raise ValueError(f"give an exercise's function, with no parentheses, and not {given}")
-    namespace = getattr(function, "__globals__", {}) | {name: function}
-    report = judge(namespace, Rubric(EXERCISES, CardBench), [name])
-    report.known_as = f"check_exercise({name})"
+
+    # A decorator may hide both the function's name and the notebook that it was written in.
+    name = getattr(function, "__name__", "")
+    home = getattr(inspect.unwrap(function), "__globals__", {})
+    namespace = home | {name: function}
+    for scope in (sys._getframe(1).f_globals, home):
+        for key in EXERCISES:
+            if scope.get(key) is function:
+                name = key
+                namespace = scope
+    if name not in EXERCISES:
+        raise ValueError(f"there is no exercise called {name!r} in this version of the lessons")
+
+    report = Lesson(namespace).check(name)
+    report.asked_by = "check_exercise({part})"
     return report
 
 
 def _rubric() -> Rubric:
-    """All that a lesson can check: the assignment's parts, their stricter forms, the exercises."""
-    # Each of the grader's processes would pay for these imports, and use neither.
+    """All that a lesson can check: the assignment's parts, made stricter, and the exercises.
+
+    Nothing stands in for a broken piece, so whatever passes does work in the notebook.
+    """
+    # Each of the grader's processes would pay for these imports, and use none.
     from cardlib.checks.lessons.exercises import EXERCISES
+    from cardlib.checks.lessons.shuffle_plan import shuffle
+    from cardlib.checks.lessons.slider import slider
     from cardlib.checks.lessons.stricter_parts import STRICTER_PARTS
 
-    parts = {name: part._replace(marks=0) for name, part in Course({}).rubric.parts.items()}
-    for key, stricter in STRICTER_PARTS.items():
-        name = key.removesuffix("_in_the_lesson")
-        parts[key] = stricter._replace(title=parts[name].title, needs=[name])
-        parts[name] = parts[name]._replace(rule=stricter.rule)
-    return Rubric(parts | EXERCISES, CardBench)
+    parts = {}
+    for name, part in Course({}).rubric.parts.items():
+        part = part._replace(marks=0, stand_in=None, needs=_NEEDS.get(name, part.needs))
+        if stricter := STRICTER_PARTS.get(name):
+            both = partial(_judge_by_both, part.judge, stricter.judge)
+            part = part._replace(judge=both, rule=stricter.rule)
+        parts[name] = part
+    parts["shuffle"] = parts["shuffle"]._replace(judge=shuffle.judge, rule=shuffle.rule)
+    return Rubric(parts | EXERCISES | {"slider": slider}, CardBench)
+
+
+def _judge_by_both(first: Judge, second: Judge, bench: CardBench) -> None:
+    """Run one judge and then the other. The first one's advice stands if both pass."""
+    start = Snapshot()
+    start.add(bench.lookup("CardClass"))
+    try:
+        with start.rewound():  # it may leave its spies in the deck's class
+            first(bench)
+    except Advice:
+        second(bench)
+        raise
+    second(bench)

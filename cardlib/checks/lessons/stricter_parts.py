@@ -1,20 +1,22 @@
 """What a lesson asks of a part beyond the assignment, so that seed 7 gives lesson 00's table."""
 
 import inspect
+from typing import Any
 
-from cardlib._card_reader import fields_of
+from cardlib._card_reader import face_of, fields_of
 from cardlib._describing import describe
 from cardlib.checks.assignment.faulty_decks import our_deck
 from cardlib.checks.assignment.printed_hands import players_named
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.deck_reader import stored, takes_seed
 from cardlib.checks.hand_reader import faces_if_cards, faces_of, in_turn
-from cardlib.deck import DECK_SIZE, FRESH_ORDER, QUEEN, CardClass
+from cardlib.checks.lessons.exercises import own_cards
+from cardlib.deck import DECK_SIZE, FRESH_ORDER, QUEEN
 from cardlib.harness import Crash, Fault, by_name, part, same
 
 
 @part()
-def points_in_the_lesson(bench: CardBench) -> None:
+def points(bench: CardBench) -> None:
     """`CardType(suit, value)` has the fields `suit` and `value`, and a property `points`, which
     gives what the table of points says.
     """
@@ -34,7 +36,7 @@ def points_in_the_lesson(bench: CardBench) -> None:
 
 
 @part()
-def deck_in_the_lesson(bench: CardBench) -> None:
+def deck(bench: CardBench) -> None:
     """A new deck keeps the cards from `make_cards()` in `cards`, and their number in `count`."""
     fields = {name.lstrip("_"): value for name, value in fields_of(bench.new_deck()).items()}
     for name in ("cards", "count"):
@@ -47,7 +49,7 @@ def deck_in_the_lesson(bench: CardBench) -> None:
 
 
 @part()
-def deal_card_in_the_lesson(bench: CardBench) -> None:
+def deal_card(bench: CardBench) -> None:
     """`deal_card` lowers the count and returns the card in that slot, and the list never changes.
     `get_size` returns the count. `is_empty` returns `True` if it is 0, and `False` otherwise.
     """
@@ -64,48 +66,17 @@ def deal_card_in_the_lesson(bench: CardBench) -> None:
             raise bench.fault("`deal_card` changed the deck's list.")
 
 
-@part()
-def shuffle_in_the_lesson(bench: CardBench) -> None:
-    """`shuffle_card(seed)` starts from a full deck in its first order, and follows the lesson's
-    plan with `random.Random(seed)`. A seed then gives the same cards on every computer.
-    """
-    deck = bench.new_deck()
-    if not takes_seed(deck):
-        raise Fault("`shuffle_card` has no parameter called `seed`.")
-
-    ours = CardClass()
-    history = "We shuffled a new deck"
-    for seed in (7, 42, 0):
-        opening = f"{history} with seed {seed}"
-        history = "We dealt a whole deck, and shuffled it again"
-        ours.shuffle_card(seed)
-        bench.call_method(deck, "shuffle_card", seed=seed)
-        call = bench.guard.latest
-        call.name = f"shuffle_card(seed={seed})"
-
-        size = bench.call_method(deck, "get_size")
-        if not same(size, DECK_SIZE):
-            raise Fault(f"{opening}, and `get_size` then gave {describe(size)}.", call=call)
-
-        # The top card is the last of the list, so dealing gives the list backwards.
-        order = faces_of(bench.deal_all(deck))[::-1]
-        wanted = stored(ours)
-        if order != wanted:
-            saw = f"{opening}. Its cards are mixed, but not in the order that the plan gives."
-            picture = bench.show({"your deck": order, "expected": wanted}).html
-            raise Fault(saw, call=call, picture=picture)
-
-
 def _refuse_to_shuffle(*_: object, **__: object) -> None:
     raise Fault("`deal_hands` called `shuffle_card`, but it must deal the deck as it is.")
 
 
 @part()
-def deal_hands_in_the_lesson(bench: CardBench) -> None:
+def deal_hands(bench: CardBench) -> None:
     """`deal_hands(deck)` uses only the deck's methods. It deals one card at a time to Players 1,
     2, 3, 4, 1, 2 and so on, and returns a list of four lists.
     """
-    deck = our_deck(list(FRESH_ORDER))()
+    cards = own_cards(bench)
+    deck = our_deck(cards)()
     deck.shuffle_card = _refuse_to_shuffle
     try:
         hands = bench.call("deal_hands", bench.find("deal_hands"), deck)
@@ -115,30 +86,37 @@ def deal_hands_in_the_lesson(bench: CardBench) -> None:
 
     if not isinstance(hands, list):
         raise bench.fault(f"`deal_hands` returned {describe(hands)}, not a list.")
-    wanted = in_turn(list(reversed(FRESH_ORDER)))
+    wanted = in_turn(cards[::-1])
     if hands != wanted:
         saw = "`deal_hands` did not return four lists with the cards in the order they were dealt."
         raise bench.fault(saw, expected=wanted)
 
 
 @part()
-def sort_in_the_lesson(bench: CardBench) -> None:
+def sort(bench: CardBench) -> None:
     """`sort_cards(hand)` returns a new list: Diamonds, Clubs, Hearts and then Spades, with each
     suit from high to low.
     """
-    for hand in next(bench.tables(2)):
-        given = hand.copy()
-        returned = bench.call("sort_cards", bench.find("sort_cards"), given)
-        if bench.guard.latest.changed or returned is given:
+
+    def read(returned: object, given: list[Any]) -> object:
+        if bench.guard.latest.changed:
             raise bench.fault("`sort_cards` changed the list that it was given.")
-        wanted = bench.rules.sort(hand)
-        if returned != wanted:
-            saw = "Each suit is together, but this is not the list that the exercise asks for."
-            raise bench.fault(saw, expected=wanted)
+        if returned is given:
+            raise bench.fault("`sort_cards` returned the list that it was given, not a new one.")
+        if not isinstance(returned, list):
+            raise bench.fault(f"`sort_cards` returned {describe(returned)}, not a list.")
+        return returned
+
+    def low_to_high(hand: list[Any]) -> list[Any]:
+        return sorted(hand, key=lambda card: FRESH_ORDER.index(face_of(card)))
+
+    wrong = {"Each suit goes from low to high.": low_to_high}
+    hands = [[hand] for hand in next(bench.tables(2))]
+    bench.compare("sort_cards", hands, bench.rules.sort, wrong, read)
 
 
 @part()
-def main_in_the_lesson(bench: CardBench) -> None:
+def main(bench: CardBench) -> None:
     """`main(seed)` shuffles a new deck with its seed, and deals it. It prints each hand sorted,
     under a heading such as “Player 1”, and says which player has the 2 of Clubs.
     """

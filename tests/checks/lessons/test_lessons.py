@@ -9,21 +9,14 @@ from itertools import pairwise
 import nbformat
 import pytest
 import record
-from support.programs import ROOT, edited, load, read
+from support.lessons import CELLS, HOMES, LESSONS, attempt, block
+from support.programs import edited, load, read
 from support.submissions import STUBS, graded, listed, notebook, scores
 
 from cardlib.__main__ import main
 from cardlib.checks import Lesson, check_exercise
 from cardlib.widgets import dealer
 
-LESSONS = {path.name: read(path) for path in sorted((ROOT / "notebooks").glob("0[1-6]*.ipynb"))}
-CELLS = {cell.id: cell for lesson in LESSONS.values() for cell in lesson.cells}
-HOMES = {
-    cell.id.removeprefix("exercise_"): name
-    for name, lesson in LESSONS.items()
-    for cell in lesson.cells
-    if cell.id.startswith("exercise_")
-}
 SEEDED = "deck.shuffle_card(seed)"
 # The exercise, an edit to its solution, and words of the message. Each breaks a rule of the task.
 SLIPS = [
@@ -34,7 +27,7 @@ SLIPS = [
     ("card", "value", "rank", "has no `value`"),
     ("card_table", "suit.name", "suit", "wrong in 3 of the 3"),
     ("card_table", "pd.DataFrame", "dict", "not a DataFrame"),
-    ("card_table", ', "points": points', "", "wrong in 3 of the 3"),
+    ("card_table", ', "points": points', "", "no column called `points`"),
     ("make_cards", "15", "14", "Missing: Ace of"),
     ("make_cards", "range(2, 15)", "range(14, 1, -1)", "wrong order"),
     ("make_cards", "return cards", "print(cards)", "not a list"),
@@ -53,9 +46,9 @@ SLIPS = [
     ("test_dealing", "deck.get_size()", "deck.count", "no attribute 'count'"),
     ("test_dealing", "card == CardType(CardSuitType.SPADE, 14)", "card", "2 of our 4"),
     ("swap", "spare = cards[j]", "spare = cards[i]", "Slot `i` never gets"),
-    ("shuffle", "Random(seed)", "Random()", "not in the order that the plan gives"),
-    ("shuffle", "(i + 1)", "52", "not in the order that the plan gives"),
-    ("shuffle", "make_cards()\n        self.count = 52\n        gen", "self.cards\n        self.count = 52\n        gen", "shuffled it again"),
+    ("shuffle", "Random(seed)", "Random()", "the seed does not decide"),
+    ("shuffle", "(i + 1)", "52", "picks from all 52 slots"),
+    ("shuffle", "make_cards()\n        self.count = 52\n        gen", "self.cards\n        self.count = 52\n        gen", "the order that the last shuffle left"),
     ("shuffle", "self.count = 52\n        gen", "gen", "`get_size` then gave `0`"),
     ("private", "_count", "count", "called `count`"),
     ("deal_hands", "turn % 4", "turn // 13", "13 cards in a row"),
@@ -68,7 +61,7 @@ SLIPS = [
     ("points_table", '[["points"]]', '["points"]', "not a DataFrame"),
     ("points_table", '.groupby("player")[["points"]].sum()', "", "52 rows"),
     ("slider", "100", "10", "from 0 to 100"),
-    ("sort", "-card.value", "card.value", "not the list that the exercise asks for"),
+    ("sort", "-card.value", "card.value", "from low to high"),
     ("sort", "return sorted(hand,", "return hand.sort(", "changed the list"),
     ("print", "faces.get(card.value, card.value)", "card.value", "as numbers"),
     ("first_player", ", start=1", "", "from 0"),
@@ -89,31 +82,11 @@ OTHER_ANSWERS = [
 ]  # fmt: skip
 
 
-def block(key, language="python"):
-    found = re.search(rf"(?s)```{language}\n(.*?)```", CELLS[f"solution_{key}"].source)
-    return found[1] if found else ""
-
-
 def solve(lesson):
     for cell in lesson.cells:
         if cell.id.startswith("exercise_"):
             cell.source = block(cell.id.removeprefix("exercise_"))
     return lesson
-
-
-def attempt(key, *edits):
-    """The report under an exercise, with those above it solved."""
-    above = []
-    for cell in solve(nbformat.from_dict(LESSONS[HOMES[key]])).cells:
-        if cell.id == f"exercise_{key}":
-            break
-        if cell.id == "earlier" or cell.id.startswith("exercise_"):
-            above.append(cell.source)
-        elif cell.cell_type == "code":
-            above += re.findall(r"(?m)^(?:import|from|lesson =) .*", cell.source)
-    *answer, check = edited(*edits, source=block(key)).splitlines()
-    above = re.sub(r"(?m)^(lesson\.check|check_exercise)\(.*", "", "\n".join(above))
-    return load("\n".join([above, *answer, f"report = {check}"]))["report"]
 
 
 @pytest.fixture

@@ -1,0 +1,180 @@
+"""A lesson judges what an answer does, blames the right piece, and says only what is so."""
+
+import re
+
+import pytest
+from support.controls import shown
+from support.lessons import answered, attempt, message, solution, watch_lines
+from support.programs import PLAIN, edited, load
+
+from cardlib.checks import Lesson, check, check_exercise
+from cardlib.checks.course.card_spec import CardSpec
+from cardlib.widgets import watch
+
+WRAPPER = "def logged(f):\n    def call(*args):\n        return f(*args)\n    return call\n"
+TOTALS = 'hearts.groupby("player")[["points"]].sum()'
+SERIES = 'hearts.groupby("player")["points"].sum()'
+SLIDER = "interact(points_table, seed=(0, 100))"
+SHOW = "@interact(seed=(0, 100))\ndef show(seed):\n    "
+PICK = "int(generator.random() * (i + 1))"
+LOOP = "range(51, 0, -1)"
+SUITS = solution("suits").strip()
+OWN_CARDS = "assert all(type(card) is CardType for card in %s)\n    "
+
+RIGHT = [
+    ("card_table", "card.points", "points_for(card.suit, card.value)"),
+    ("points_for", "def ", "import functools\n@functools.cache\ndef "),
+    ("points_for", "def ", f"{WRAPPER}@logged\ndef "),
+    ("points_table", "def ", "from ipywidgets import *\n@interact(seed=(0, 100))\ndef "),
+    ("points_table", ".sum()", '.sum().rename(index=lambda n: f"Player {n}")'),
+    ("swap", "spare =", OWN_CARDS % "cards" + "spare ="),
+    ("deal_hands", "return", OWN_CARDS % "hands[0]" + "return"),
+    ("test_dealing", "def test_dealing", "def test_dealing(c):\n    helper(c)\ndef helper"),
+    ("test_dealing", "assert deck.get_size() == 51", "if deck.get_size() != 51: raise AssertionError"),
+    ("heart_points", '"player"', '["player", "suit"], observed=True'),
+    ("heart_points", '"player"', '["suit", "player"], observed=False'),
+    ("heart_points", TOTALS, TOTALS + '.reset_index().set_axis(["Who", "Total"], axis=1)'),
+    ("heart_points", TOTALS, TOTALS + '.sort_values("points").T'),
+    ("heart_points", TOTALS, SERIES + ".to_dict()"),
+    ("heart_points", TOTALS, SERIES + '.astype(float).rename(lambda n: f"Player {n}")'),
+    ("heart_points", TOTALS, 'hearts.groupby("player")["points"].agg(["count", "sum"])'),
+    ("slider", SLIDER, SHOW + "return points_table(seed)"),
+    ("slider", SLIDER, SHOW + "print(seed, points_table(seed).T)"),
+    ("slider", SLIDER, "interact(lambda n: points_table(n), n=(0, 100, 1))"),
+    ("slider", SLIDER, "from ipywidgets import *\ninteractive(points_table, seed=(0, 100))"),
+    ("slider", SLIDER, "from ipywidgets import *\ninteract(points_table, seed=IntSlider(max=100))"),
+    ("slider", SLIDER, SLIDER + "\ninteract(lambda seed: seed, seed=(1, 10))"),
+    ("slider", SLIDER, SLIDER + "\n" + solution("points_table")),
+]  # fmt: skip
+WRONG = [
+    ("heart_points", TOTALS, 'frame.groupby(["player", "suit"], observed=True)[["points"]].sum()', "wrong in 3"),
+    ("heart_points", TOTALS, "hearts", "wrong in 3"),
+    ("heart_points", ".sum()", ".sum", "wrong in 3"),
+    ("test_dealing", "assert ", "", "catch 0 of our 4"),
+    ("sort", "return sorted(hand, key=by_suit_then_value)", "return tuple(sorted(hand, key=by_suit_then_value))", "a tuple of 13, not a list"),
+    ("slider", "(0, 100)", "[0, 100]", "a menu, and not a slider"),
+    ("slider", "(0, 100)", "(0, 100, 50)", "offers 3 seeds"),
+    ("slider", "(0, 100)", "(0.0, 100.0)", "whole number"),
+    ("slider", "(0, 100)", "'7'", "there is no slider"),
+    ("slider", SLIDER, SHOW + "return points_table(seed) if seed else 1 / 0", "at 0` stopped with `ZeroDivisionError"),
+    ("slider", SLIDER, SHOW + "return points_table(7)", "At 0, the slider does not show"),
+    ("slider", SLIDER, SHOW + "points_table(seed)", "At 7, the slider does not show"),
+    ("slider", SLIDER, SLIDER + "\ninteract(points_table, seed=(1, 10))", "from 1 to 10"),
+    ("shuffle", LOOP, "range(51, 1, -1)", "2 slots: 0 and 1.\nYour loop stops one turn early"),
+    ("shuffle", LOOP, "range(50, 0, -1)", "starts at slot 50"),
+    ("shuffle", LOOP, "range(52)", "goes up from slot 0"),
+    ("shuffle", LOOP, "range(1, 52)", "goes up from slot 1"),
+    ("shuffle", "(i + 1)", "i", "picks from `i` slots"),
+    ("shuffle", "Random(seed)", "Random(7)", "sets the seed to `7`"),
+    ("shuffle", "generator.random()", "random.random()", "the seed does not decide"),
+    ("shuffle", "generator.random()", "random.Random(seed).random()", "the same random number"),
+    ("shuffle", PICK, "generator.randint(0, i)", "Your shuffle is fair"),
+    ("shuffle", PICK, "generator.randrange(i + 1)", "Your shuffle is fair"),
+    ("shuffle", "for i in", "return generator.shuffle(self.cards)\n        for i in", "Your shuffle is fair"),
+    ("shuffle", "for i in", "return self.cards.sort(key=lambda _: generator.random())\n        for i in", "passes our test for a fair"),
+    ("shuffle", PICK, "generator.randrange(52)", "biased"),
+    ("shuffle", "self.cards[j], self.cards[i]\n", "self.cards[j], self.cards[j]\n", "changed which cards"),
+]  # fmt: skip
+# The exercise, a slip in a piece above it, and the title of that piece.
+WAITS = [
+    ("points_for", "DIAMOND = 1", "DIAMOND: 1", "CardSuitType"),
+    ("card", SUITS, SUITS.replace(" =", ":"), "CardSuitType"),
+    ("card", "value < 10", "value <= 10", "points_for"),
+    ("deck", "range(2, 15)", "range(2, 14)", "make_cards"),
+    ("points_table", "def deal_hands", "def deal_hands(deck): pass", "Dealing four hands"),
+    ("points_table", "def deal_hands", "", "Dealing four hands"),
+    ("points_table", "turn % 4", "turn // 13", "Dealing four hands"),
+    ("slider", "deck.shuffle_card(seed)", "deck.shuffle_card(7)", "points_table"),
+    ("main", "def sort_cards", "def sort_cards(hand): pass", "Sorting a hand"),
+    ("main", "def print_cards", "def print_cards(hand): pass", "Printing a hand"),
+    ("main", "def first_player", "def first_player(hands): pass", "Who leads"),
+    ("main", ", start=1", "", "Who leads"),
+]
+
+
+@pytest.mark.parametrize(("key", "old", "new"), RIGHT)
+def test_a_right_answer_passes_however_it_is_written(key, old, new):
+    report = answered(key, solution(key).replace(old, new, 1))["report"]
+    assert report.passed, report
+
+
+@pytest.mark.parametrize(("key", "old", "new", "words"), WRONG)
+def test_a_wrong_answer_gets_its_own_sentence_and_a_line_that_replays_it(key, old, new, words):
+    notebook = answered(key, edited((old, new), source=solution(key)))
+    report = notebook["report"]
+    assert report.results[0].status in ("failed", "crashed")
+    assert words in message(report)
+    for line in watch_lines(report):
+        assert "def " in shown(eval(line, notebook))
+
+
+@pytest.mark.parametrize(("key", "old", "new", "title"), WAITS)
+def test_a_piece_waits_for_the_one_that_is_to_blame(key, old, new, title):
+    report = answered(key, solution(key), (old, new))["report"]
+    assert report.results[-1].status == "blocked"
+    assert f"waits until “{title}” passes" in report.results[-1].saw
+    assert not watch_lines(report)
+
+
+def test_a_piece_does_not_wait_for_one_that_it_has_no_use_for():
+    unwritten = ("def sort_cards", "def sort_cards(hand): pass")
+    report = answered("print", "def print_cards(hand): print(7)", unwritten)["report"]
+    assert report.results[0].status == "failed"
+    assert check_exercise(load("def swap(c, i, j): c[i] = c[j]")["swap"]).results[0].cause
+
+
+def test_a_test_that_deals_nothing_is_not_started():
+    report = answered("test_dealing", "def test_dealing(kind): deck = kind()")["report"]
+    assert report.results[0].status == "not started"
+
+
+def test_the_slider_stays_where_it_was_and_counts_only_in_its_own_notebook(capsys):
+    notebook = answered("slider", solution("slider"))
+    control = notebook["points_table"].widget.children[0]
+    control.value = 33
+    capsys.readouterr()
+    assert notebook["lesson"].check("slider").passed
+    assert (control.value, capsys.readouterr().out) == (33, "")
+    assert answered("slider", "")["report"].results[0].status == "not started"
+
+
+def test_the_slots_that_differ_are_marked_under_plain_labels():
+    report = attempt("shuffle", (LOOP, "range(51, 1, -1)"))
+    rows = re.split("Your deck|The plan<", report._repr_html_())[1:]
+    styles = [re.findall(r'<div style="([^"]*)"><div title', row) for row in rows]
+    assert [[style != row[-1] for style in row] for row in styles] == [
+        [True] * 2 + [False] * 50
+    ] * 2
+
+
+def test_an_exercise_that_does_not_exist_is_said_not_to():
+    with pytest.raises(ValueError, match="no exercise called 'legal_cards'"):
+        check_exercise(load("def legal_cards(hand): return hand")["legal_cards"])
+
+
+def test_each_piece_of_a_closing_report_offers_its_own_replay():
+    notebook = answered("first_player", "def first_player(hands): return 0", ("-card", "card"))
+    lines = watch_lines(Lesson(notebook).check("sort", "print", "first_player"))
+    for line, name in zip(lines, ("sort_cards", "first_player"), strict=True):
+        assert f"def {name}" in shown(eval(line, notebook), 0)
+
+
+@pytest.mark.parametrize(
+    ("setup", "since"),
+    [("import cardlib.checks", "def check(x): pass"), ("from cardlib.checks import check", "")],
+)
+def test_the_assignments_line_replays_its_part_whatever_has_run_since(setup, since):
+    source = edited(("seat + 1\n\ndef main", "seat\n\ndef main"), ("card.suit.value", "card.value"))
+    notebook = load(f"{setup}\n{source}", watch=watch)
+    [line] = watch_lines(check(notebook, "first_player"))
+    notebook["report"] = check(notebook, "sort")
+    exec(since, notebook)
+    assert "def first_player" in shown(eval(line, notebook))
+    assert CardSpec.showing.search(line)
+
+
+def test_two_cells_with_the_same_line_are_not_a_cell_that_ran_twice():
+    history = ["", PLAIN, "watch(report)", "watch(report)"]
+    assert not check(load(PLAIN, _ih=history)).warning
+    history += ["report = cardlib.checks.check(globals())"] * 2
+    assert "more than once" in check(load(PLAIN, _ih=history)).warning
