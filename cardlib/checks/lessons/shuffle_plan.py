@@ -5,12 +5,10 @@ from functools import partial
 from random import Random
 
 from cardlib._describing import describe
-from cardlib._markup import labelled
 from cardlib.checks.assignment import step2_shuffle
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.deck_reader import stored_faces, takes_seed
 from cardlib.checks.hand_reader import is_whole
-from cardlib.checks.replay.values import Freezer, draw_value
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
 from cardlib.harness import Advice, Case, Fault, established_cause, part, same
 
@@ -116,14 +114,7 @@ def _cause(bench: CardBench, cases: list[Case]) -> str:
 
 
 def _off_the_plan(history: str, case: Case, cause: str) -> Fault:
-    """Make the fault for an order that is not the plan's, with the slots that differ marked."""
+    """Make the fault for an order that is not the plan's. The evidence marks where they differ."""
     [seed] = case.arguments
-    wanted = _plan(seed)
-    slots = [str(at) for at, card in enumerate(wanted) if case.outcome[at : at + 1] != [card]]
-    saw = f"{history} with seed {seed}. It differs from the plan's order in {len(slots)} slots"
-    saw += f": {' and '.join(slots)}." if len(slots) <= 2 else "."
-
-    theirs, ours = map(Freezer().freeze, (case.outcome, wanted))
-    picture = labelled("Your deck", draw_value(theirs, before=ours))
-    picture += labelled("The plan", draw_value(ours, before=theirs))
-    return Fault(saw, cause, call=case.call, picture=picture.html)
+    saw = f"{history} with seed {seed}. Its cards are not in the order that the plan gives."
+    return Fault(saw, cause, call=case.call, found=case.outcome, expected=_plan(seed))

@@ -12,7 +12,7 @@ from cardlib.checks.deck_reader import stored, takes_seed
 from cardlib.checks.hand_reader import faces_if_cards, faces_of, in_turn
 from cardlib.checks.lessons.exercises import own_cards
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, QUEEN
-from cardlib.harness import Crash, Fault, by_name, part, same
+from cardlib.harness import Blocked, Crash, Fault, by_name, part, same
 
 
 @part()
@@ -120,6 +120,9 @@ def main(bench: CardBench) -> None:
     """`main(seed)` shuffles a new deck with its seed, and deals it. It prints each hand sorted,
     under a heading such as “Player 1”, and says which player has the 2 of Clubs.
     """
+    if not bench.have_passed("sort", "print", "first_player"):
+        raise Blocked("This waits until the three functions above it pass.")
+
     deck = bench.new_deck()
     if not takes_seed(deck):
         raise Fault("The deck's `shuffle_card` has no parameter called `seed`.")

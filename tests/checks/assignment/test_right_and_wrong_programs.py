@@ -50,7 +50,7 @@ def test_a_slip_costs_one_part_or_is_listed_and_its_cause_and_replay_are_true(ki
     assert not others or any(map(is_listed, others)), others
     assert saw in first.saw
     assert cause in first.cause if cause else first.cause == ""
-    is_offered = "watch(report" in report.to_frame().set_index("part").loc[part, "message"]
+    is_offered = "watch(check(" in report.to_frame().set_index("part").loc[part, "message"]
     assert ("def " in shown(watch(report, part))) == is_offered
 
 
@@ -86,7 +86,7 @@ def test_a_failure_shows_the_call_both_results_and_the_prints():
     assert rows["hand"] == rows["Returned"] != rows["Expected"]
     assert sorted(rows["hand"].split()) == sorted(rows["Expected"].split())
     assert rows["Printed"] == "sorting 13"
-    assert "watch(report)" in message
+    assert "watch(check(globals(), " in message
     assert " of Spades" in check(load(source), "sort")._repr_html_()  # it draws them as cards
 
 

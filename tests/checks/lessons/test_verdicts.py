@@ -60,7 +60,7 @@ WRONG = [
     ("slider", SLIDER, SHOW + "return points_table(7)", "At 0, the slider does not show"),
     ("slider", SLIDER, SHOW + "points_table(seed)", "At 7, the slider does not show"),
     ("slider", SLIDER, SLIDER + "\ninteract(points_table, seed=(1, 10))", "from 1 to 10"),
-    ("shuffle", LOOP, "range(51, 1, -1)", "2 slots: 0 and 1.\nYour loop stops one turn early"),
+    ("shuffle", LOOP, "range(51, 1, -1)", "Your loop stops one turn early"),
     ("shuffle", LOOP, "range(50, 0, -1)", "starts at slot 50"),
     ("shuffle", LOOP, "range(52)", "goes up from slot 0"),
     ("shuffle", LOOP, "range(1, 52)", "goes up from slot 1"),
@@ -138,13 +138,10 @@ def test_the_slider_stays_where_it_was_and_counts_only_in_its_own_notebook(capsy
     assert answered("slider", "")["report"].results[0].status == "not started"
 
 
-def test_the_slots_that_differ_are_marked_under_plain_labels():
+def test_the_slots_that_differ_are_named_under_plain_labels():
     report = attempt("shuffle", (LOOP, "range(51, 1, -1)"))
-    rows = re.split("Your deck|The plan<", report._repr_html_())[1:]
-    styles = [re.findall(r'<div style="([^"]*)"><div title', row) for row in rows]
-    assert [[style != row[-1] for style in row] for row in styles] == [
-        [True] * 2 + [False] * 50
-    ] * 2
+    assert "2 places differ: `[0]`, `[1]`." in message(report)
+    assert not re.search(r"\['|dealt all", message(report))
 
 
 def test_an_exercise_that_does_not_exist_is_said_not_to():

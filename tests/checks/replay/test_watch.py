@@ -148,7 +148,7 @@ def test_a_report_replays_the_failed_call_even_after_the_code_has_changed():
     assert "After `hand[0] = hand[1]`" in shown(widget := watch(report))
     assert given in shown(widget, 0)
     assert program["sort_cards"] is mended
-    assert 'watch(report, "first_player")' in report._repr_html_().replace("&quot;", '"')
+    assert 'globals(), "first_player"))' in report._repr_html_().replace("&quot;", '"')
     assert "def first_player" in shown(watch(report, "first_player"))
 
 
