@@ -9,7 +9,7 @@ from itertools import pairwise
 import nbformat
 import pytest
 import record
-from support.lessons import CELLS, HOMES, LESSONS, attempt, block
+from support.lessons import CELLS, HOMES, LESSONS, above, attempt, block, solution
 from support.programs import edited, load, read
 from support.submissions import STUBS, graded, listed, notebook, scores
 
@@ -89,6 +89,10 @@ def solve(lesson):
     return lesson
 
 
+def whole_program(*edits):
+    return above("main") + edited(*edits, source=solution("main"))
+
+
 @pytest.fixture
 def folder(tmp_path):
     main(["start", str(tmp_path / "lessons"), "--no-launch"])
@@ -125,7 +129,7 @@ def test_every_exercise_has_a_slip():
 def test_a_solved_lesson_passes_in_a_real_kernel_and_ends_with_the_students_own(folder, name):
     lesson = solve(read(folder / name))
     if name == "05_sort.ipynb":
-        (folder / "my_cards.py").write_text(lesson.cells[1].source)
+        (folder / "my_cards.py").write_text(whole_program())
     record.run(lesson, folder)
     text = "\n".join(said(cell) for cell in lesson.cells if cell.cell_type == "code")
     assert not re.search("is waiting|not started|failed|Until you write|There is no", text)
@@ -144,16 +148,13 @@ def test_a_solved_lesson_passes_in_a_real_kernel_and_ends_with_the_students_own(
     "edit",
     [(SEEDED, "deck.shuffle_card(seed=seed)"), ("seed=None", "seed=7"), ("print()", "pass")],
 )
-def test_the_closing_module_works_with_any_main_that_passes(tmp_path, monkeypatch, edit):
-    earlier = LESSONS["05_sort.ipynb"].cells[1].source
-    (tmp_path / "my_cards.py").write_text(earlier)
+def test_the_closing_module_works_with_any_main_that_passes(tmp_path, monkeypatch, capsys, edit):
+    (tmp_path / "my_cards.py").write_text(whole_program(edit))
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, "my_cards", raising=False)
     assert attempt("main", edit).passed
-    shown = []
-    source = "\n".join([earlier, *edited(edit, source=block("main")).splitlines()[:-1]])
-    load(f"from cardlib.drawing import *\n{source}\n{CELLS['module'].source}", display=shown.append)
-    assert repr(shown[0]).startswith("5♣ A♣ 3♦")
+    load(CELLS["module"].source)
+    assert "Player 4 has the 2 of Clubs" in capsys.readouterr().out
 
 
 def test_one_run_of_nbval_tells_which_lessons_are_done(folder):
