@@ -41,9 +41,11 @@ def print_cards(hand: Iterable[CardType]) -> None:
 def first_player(hands: Iterable[Iterable[CardType]]) -> int:
     """Return the number, 1 to 4, of the player who holds the 2 of Clubs and so leads."""
     for player, hand in enumerate(hands, start=1):
-        if TWO_OF_CLUBS in hand:
-            return player
-    raise ValueError("none of these hands holds the 2 of Clubs")
+        for card in hand:
+            # A suit of your own never equals cardlib's, but its name does.
+            if card.suit.name == "CLUB" and card.value == 2:
+                return player
+    raise ValueError("none of these hands holds the 2 of Clubs: a card with suit CLUB and value 2")
 
 
 def seeded_hands(seed: int) -> list[list[CardType]]:

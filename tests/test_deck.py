@@ -2,7 +2,8 @@ import inspect
 import random
 import subprocess
 import sys
-from dataclasses import FrozenInstanceError
+from dataclasses import FrozenInstanceError, make_dataclass
+from enum import Enum
 
 import numpy as np
 import pytest
@@ -160,6 +161,20 @@ def test_printing(capsys):
 def test_nobody_leads_without_the_two_of_clubs():
     with pytest.raises(ValueError, match="2 of Clubs"):
         first_player([[], [], [], []])
+
+
+def test_the_routines_work_on_a_students_own_cards(capsys):
+    suits = Enum("CardSuitType", "DIAMOND CLUB HEART SPADE")
+    own_card = make_dataclass("CardType", ["suit", "value", "points"])
+
+    def own(hand):
+        return [own_card(suits[card.suit.name], card.value, card.points) for card in hand]
+
+    hands = deal_hands(shuffled(7))
+    assert first_player(map(own, hands)) == 4
+    assert sort_cards(own(hands[0])) == own(sort_cards(hands[0]))
+    print_cards(own([CardType(DIAMOND, 11)]))
+    assert "Diamond  Jack     -100" in capsys.readouterr().out
 
 
 def test_the_model_and_the_command_import_nothing_heavy():

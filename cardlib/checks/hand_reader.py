@@ -5,13 +5,21 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from cardlib._card_reader import face_of
-from cardlib._describing import BadValue
+from cardlib._describing import BadValue, describe
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
 from cardlib.hands import PLAYERS
 from cardlib.harness import Call, Fault
 
 # Each face's slot in a new deck. The key is its id, which is much quicker to hash than a card.
 FRESH_SLOTS = {id(card): slot for slot, card in enumerate(FRESH_ORDER)}
+
+
+def wrong_kind(call: Call, wanted: str) -> Fault:
+    """The fault for a call that returned another kind of thing than `wanted`, such as "a list"."""
+    cause = ""
+    if call.result is None:
+        cause = "A function gives back only what follows a `return` that it reaches."
+    return Fault(f"`{call.name}` returned {describe(call.result)}, not {wanted}.", cause, call=call)
 
 
 def faces_of(cards: Iterable[object]) -> list[CardType]:
@@ -77,5 +85,7 @@ def as_hands(table: Any) -> list[Any] | None:
 
 
 def _is_list(thing: object) -> bool:
-    """Whether this is a collection, and not a card that is a named tuple."""
-    return isinstance(thing, Collection) and not hasattr(thing, "suit")
+    """Whether this is a collection, and not a text, or a card that is a named tuple."""
+    if isinstance(thing, str) or hasattr(thing, "suit"):
+        return False
+    return isinstance(thing, Collection)

@@ -1,5 +1,6 @@
 """A deal from a student's own deck and routines, for the dealer to show."""
 
+import sys
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -28,26 +29,28 @@ def student_deal(
 
     Our routines do the work of any that are not written. Raises Fault if there is nothing to show.
     """
-    # The notebook that the class was written in has the routines and the house rules.
+    # The notebook has the routines and the house rules. So may a module that the class came from.
     home: dict[str, Any] = next((method.__globals__ for method in own_methods(deck_class)), {})
+    home = home | vars(sys.modules["__main__"])
     rules = Rules.read(home.get(COURSE_VARIABLE, {}).get("rules", {}))
+    needed = [name for name in _ROUTINE_NAMES if is_sorted or name != "sort_cards"]
 
     with Guard(seed=seed).on() as guard:
         guard.protect(deck_class)
-        bench = CardBench(dict(home), guard, {}, rules=rules)
+        bench = CardBench(home, guard, {}, rules=rules)
         bench.substitute("CardClass", deck_class)
         own = {}
-        for name in _ROUTINE_NAMES:
+        for name in needed:
             with suppress(Fault):
                 own[name] = bench.find(name)
-        routines = {name: partial(ROUTINES[name], rules=rules) for name in _ROUTINE_NAMES} | own
+        routines = {name: partial(ROUTINES[name], rules=rules) for name in needed} | own
         hands, centre = _deal(bench, routines, seed, is_sorted)
         cards = sum(hands, [])
         # Reading a card's points may run the student's code, so it is first tried under guard.
         guard.call("points", lambda: list(map(points_of, cards)))
 
     remarks = [f"This uses your `{'`, `'.join(own)}`."] if own else []
-    if stubs := [f"`{name}`" for name in _ROUTINE_NAMES if is_stub(home.get(name))]:
+    if stubs := [f"`{name}`" for name in needed if is_stub(home.get(name))]:
         remarks.append(f"Until you write {', '.join(stubs)}, the table does that work for you.")
     if wrong := difference(faces_of(cards)):
         remarks.append(f"These are not the 52 cards. {wrong}")
@@ -61,7 +64,7 @@ def _deal(
     deck = bench.new_deck()
     bench.shuffle(deck, **({"seed": seed} if takes_seed(deck) else {}))
     table = bench.call("deal_hands", routines["deal_hands"], deck)
-    hands = [list(hand) for hand in four_hands(table, bench.guard.latest, "`deal_hands`")]
+    hands = [list(hand) for hand in four_hands(bench.guard.latest)]
 
     centre = ""
     if holders := [n for n, hand in enumerate(hands, 1) if bench.rules.lead in faces_of(hand)]:

@@ -281,7 +281,8 @@ WRONG = {
                                                                "while not deck.is_empty")]),
     "no brackets on deal_card": ("deal_hands", "the function `deal_card` itself", "", function(
         "deal_hands(deck)", "return [[deck.deal_card] * 13 for _ in range(4)]")),
-    "sorted is thrown away": ("sort", "not together", "No card moved", [("return sorted(", "sorted(")]),
+    "sorted is thrown away": ("sort", "returned `None`, not a list", "`return`", [("return sorted(", "sorted(")]),
+    "the hand is returned as it came": ("sort", "not together", "No card moved", [(SORT, "return hand")]),
     "plain members ordered": ("sort", "'<' not supported", "no order", [("card: card.suit.value", "card: card.suit")]),
     "commas in the enum": ("sort", "tuple", "no commas", [("DIAMOND = 1", "DIAMOND = 1,")]),
     "the key is called": ("sort", "missing 1", "number of arguments", [(SORT, "return sorted(hand, key=(lambda card: 1)())")]),
@@ -292,7 +293,7 @@ WRONG = {
     "numbers for faces": ("print", "“Queen” is never", "as numbers", [(NAME, "card.value")]),
     "no points": ("print", "“100”", "", [(", card.points)", ")")]),
     "faces in the wrong order": ("print", "“Queen” is never", "", [('12: "Queen", 13: "King"', '13: "Queen", 12: "King"')]),
-    "the last card is missed": ("print", "“6” is not printed for all 3", "", [("for card in hand:", "for card in hand[:-1]:")]),
+    "the last card is missed": ("print", "“6” is printed too few times: 3 cards", "", [("for card in hand:", "for card in hand[:-1]:")]),
     "a dictionary of cards is printed": ("print", "never printed", "as numbers", [
         *RIGHT["frozen dataclass"], (PRINT, "print({card: card.points})")]),
     "no f on the text": ("print", "never printed", "f-string", [(PRINT, 'print("{card.suit.name} {card.value}")')]),
@@ -302,8 +303,8 @@ WRONG = {
     "returned, not printed": ("print", "printed nothing", "", [(PRINT, "return card.suit.name")]),
     "players from 0": ("first_player", "52 of the 52", "from 0", [("return seat + 1", "return seat")]),
     "any 2": ("first_player", "of the 52", "any suit", [("card.suit == CardSuitType.CLUB and ", "")]),
-    "three players": ("first_player", "13 of the 52", "", [("in range(4):\n        for", "in range(3):\n        for")]),
-    "equality that is not there": ("first_player", "52 of the 52", "`None` every time", [
+    "three players": ("first_player", "returned `None`, not a player", "`return`", [("in range(4):\n        for", "in range(3):\n        for")]),
+    "equality that is not there": ("first_player", "returned `None`, not a player", "`return`", [
         ("card.suit == CardSuitType.CLUB and card.value == 2", "card == CardType(CardSuitType.CLUB, 2)")]),
     "never shuffles": ("main", "same hands", "`shuffle_card`", [("    deck.shuffle_card()\n    hands", "    hands")]),
     "shuffles too late": ("main", "same hands", "before it deals", [("deck.shuffle_card()\n    hands = deal_hands(deck)",
@@ -311,9 +312,9 @@ WRONG = {
     "never sorts": ("main", "not sorted", "", [(SHOW, "print_cards(hands[seat])")]),
     "one hand four times": ("main", "Player 2's", "", [(SHOW, "print_cards(sort_cards(hands[0]))")]),
     "headings from 0": ("main", "the number 0", "", [('"Player", seat + 1', '"Player", seat')]),
-    "never announces": ("main", "names just that player", "", [(ANNOUNCE, "")]),
-    "always announces Player 2": ("main", "names just that player", "", [("first_player(hands), ", "2, ")]),
-    "adds 1 again": ("main", "names just that player", "1 too high", [("first_player(hands), ", "first_player(hands) + 1, ")]),
+    "never announces": ("main", "should say so", "", [(ANNOUNCE, "")]),
+    "always announces Player 2": ("main", "should say so", "", [("first_player(hands), ", "2, ")]),
+    "adds 1 again": ("main", "should say so", "1 too high", [("first_player(hands), ", "first_player(hands) + 1, ")]),
     "the class in place of a deck": ("main", "'self'", "class itself", [("deck = CardClass()", "deck = CardClass")]),
     "a sort's None is printed": ("main", "NoneType", "in place, and returns `None`", [("return sorted(hand, ", "return hand.sort(")]),
     "no post-condition": ("contracts", "`deal_card` has no post", "", [(" Post: one card fewer.", "")]),
@@ -368,7 +369,7 @@ WRONG = {
     "every hand is Player 1's": ("main", "Player 2's hand with the number 1", "", [('"Player", seat + 1', '"Player", 1')]),
     "headings backwards": ("main", "Player 1's hand with the number 4", "", [('"Player", seat + 1', '"Player", 4 - seat')]),
     "dealing inside the loop": ("main", "`deal_hands` 5 times", "", [(SHOW, "print_cards(sort_cards(deal_hands(deck)[seat]))")]),
-    "one slot is missed, after seeding afresh": ("main", "names just that player", "", [
+    "one slot is missed, after seeding afresh": ("main", "should say so", "", [
         *shuffle("import time; random.seed(time.time_ns())", SHUFFLE),
         (LEADER, "first_player([hand[:12] for hand in hands]), ")]),
     "no contract on the constructor": ("contracts", "`__init__` has no description", "", [
@@ -398,7 +399,7 @@ WRONG = {
         ("self.value = value", "pass"), ("and value", "and self.value")]),
     "a value-first card that keeps no rank": ("cards", "not a card", "", [
         *RIGHT["value before suit"], ("self.value = value", "rank = value"), ("card.value", "card.rank")]),
-    "fields with = for :": ("cards", "no fields yet", "", card(
+    "fields with = for :": ("cards", "`suit = CardSuitType` does not", "needs a colon", card(
         "from dataclasses import dataclass\n@dataclass(frozen=True)\nclass CardType:\n    suit = CardSuitType\n    value = int\n"
         "    points = property(lambda c: score(c.suit, c.value))")),
     "no @dataclass": ("cards", "takes none", "no `@dataclass`", card(
@@ -436,7 +437,7 @@ WRONG = {
         SHUFFLE, "if random.random() < 0.01: c[0] = c[1]")),
     "a shuffle that stores a slot's number": ("shuffle", "the deck holds `7`", "", shuffle("c[0] = 7")),
     "the class in place of the hands": ("deal_hands", "the class `list` itself", "", [("return hands", "return list")]),
-    "the hands are not returned": ("deal_hands", "returned `None`", "`None` every time", [("return hands", "pass")]),
+    "the hands are not returned": ("deal_hands", "returned `None`", "`return`", [("return hands", "pass")]),
     "one hand twice": ("deal_hands", "not the deck's 52", "", [("return hands", "return hands[:3] + hands[:1]")]),
     "a sort left for later": ("sort", "NotImplementedError", "", [(SORT, "raise NotImplementedError")]),
     "main exits too soon": ("main", "calling `exit()`", "", [(SHOW, SHOW + "; exit()")]),
@@ -447,7 +448,7 @@ WRONG = {
     "main itself counts from 0": ("main", "not 1 to 4", "", [
         *RIGHT["main prints the cards itself"], ('"Player", seat + 1', '"Player", seat')]),
     "Player number 0": ("main", "the number 0", "", [('"Player", seat + 1', '"Player number", seat')]),
-    "half a hand, a card at a time": ("main", "never printed Player 1's", "", [
+    "half a hand, a card at a time": ("main", "did not print all of Player 1's", "", [
         (SHOW, "for card in sort_cards(hands[seat])[:6]: print_cards([card])")]),
     "a test that never ends": ("test_deck", "too long", "", function("test_deck(d)", "while True: pass")),
     "a test that deals 53": ("test_deck", "the deck is empty", "", function(
@@ -462,7 +463,7 @@ WRONG = {
     "a sample of 51": ("shuffle", "`shuffle_card` changed which cards", "", shuffle("self.cards = random.sample(c, 51)")),
     "a tuple cannot be shuffled": ("shuffle", "TypeError", "", [("self.count = 52", "self.count = 52; self.cards = tuple(self.cards)")]),
     "a scratch sum": ("trick", "not callable", "`sum` holds a number", after("sum = 0")),
-    "two games, and one leader for both": ("main", "names just that player", "", [
+    "two games, and one leader for both": ("main", "should say so", "", [
         ("def main():", "def main():\n    play(); play()\ndef play():"), (LEADER, "2, ")]),
     "never sorts, and debugs": ("main", "not sorted", "", [(SHOW, "print(vars(deck.cards[0])); print_cards(hands[seat])")]),
     "play again": ("main", "so let Enter end it", "", [("def main():", "def main():\n    while input('Again?') != 'n': play()\ndef play():")]),

@@ -36,10 +36,11 @@ def our_deck(cards: list[Any], flaw: str = "", gathers: bool = True, top: int = 
         "_top": top,
         "_chance": random.Random(1),
     }
-    return type("OurDeck", (OurDeck,), settings)
+    # Messages show this name, which is the one that the student's test has for the class.
+    return type("deck_class", (Deck,), settings)
 
 
-class OurDeck:
+class Deck:
     """What all our decks do. The cards are hidden, so that a test has to use the methods."""
 
     # The settings, which our_deck fills in.

@@ -18,7 +18,7 @@ MOST_SUIT_RUNS = 24
 _HAND_SIZE = DECK_SIZE // PLAYERS
 _SEATS = range(1, PLAYERS + 1)
 _ORDINAL = re.compile(r"(?:(first|1st)|(second|2nd)|(third|3rd)|(fourth|4th)) player", re.I)
-_UNSORTED = "`main` printed a hand that was not sorted."
+_UNSORTED = "`main` printed a hand that was not sorted by suit."
 
 
 class Printout:
@@ -72,7 +72,7 @@ class Printout:
         closest = max(deals[::-1], key=lambda hands: sum(hand in shown for hand in hands))
         for player, hand in enumerate(closest, start=1):
             if hand not in shown:
-                raise self.run.fault(f"`main` never printed Player {player}'s hand.")
+                raise self.run.fault(f"`main` did not print all of Player {player}'s hand.")
         raise self.run.fault(_UNSORTED)
 
     def _mistake_outside_print_cards(self, deal_count: int) -> str:
@@ -80,7 +80,7 @@ class Printout:
         inside = set(chain(*(range(start, end) for _, start, end in self.run.shown)))
         outside = [piece for at, piece in enumerate(self._output) if at not in inside]
         if Counter(map(value_token, FRESH_ORDER)) - Counter(tokens(joined(outside))):
-            return "`main` did not print all 52 cards."
+            return "`main` did not print all 52 cards, with names for Jack, Queen, King and Ace."
 
         in_all, *by_line = (len(suit_runs(suits)) for suits in _suit_lists(outside))
         most = MOST_SUIT_RUNS * deal_count
@@ -122,7 +122,7 @@ class Printout:
         if not wrong or all(player in below[player] for player in _SEATS):
             return True
         if all(map(above.get, _SEATS)):
-            saw = f"`main` heads Player {wrong[0]}'s hand with the number {above[wrong[0]][-1]}."
+            saw = f"`main` labels Player {wrong[0]}'s hand with the number {above[wrong[0]][-1]}."
             raise self.run.fault(saw)
         return False
 

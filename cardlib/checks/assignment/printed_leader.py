@@ -22,28 +22,42 @@ def expect_the_leader(printouts: list[Printout], lead: CardType) -> None:
     for printout in printouts:
         holders.append([[lead in hand for hand in game].index(True) + 1 for game in printout.games])
 
-    def first_miss(error: int) -> int | None:
-        """Find the first run by which every position has failed to give the holder plus `error`."""
+    def is_named(error: int) -> bool:
+        """Say whether some position gives the holder plus `error`, in every run."""
         # Where a run has several games, a position may speak of each, or always of the same one.
         candidates = list(product(numbers[0], ("each", "first", "last")))
         for run, found in enumerate(numbers):
             players = [player + error for player in holders[run]]
             answers = {"each": set(players), "first": {players[0]}, "last": {players[-1]}}
             candidates = [(at, games) for at, games in candidates if found[at] == answers[games]]
-            if not candidates:
-                return run
-        return None
+        return bool(candidates)
 
-    miss = first_miss(0)
-    if miss is None:
+    if is_named(0):
         return
 
     cause = ""
     for error, direction in ((1, "high"), (-1, "low")):
-        if first_miss(error) is None:
+        if is_named(error):
             cause = f"The number that it gives is always 1 too {direction}."
-    saw = f"Player {holders[miss][-1]} had the {lead}, but `main` did not print a line that "
-    raise printouts[miss].run.fault(f"{saw}names just that player, by number.", cause)
+
+    miss = _clearest_miss(numbers, holders)
+    deal = "this deal" if len(holders[miss]) == 1 else "the last deal"
+    saw = f"In {deal}, Player {holders[miss][-1]} has the {lead}. "
+    saw += "`main` should say so, with that player's number and no other."
+    raise printouts[miss].run.fault(saw, cause)
+
+
+def _clearest_miss(numbers: list[dict[object, set[int]]], holders: list[list[int]]) -> int:
+    """Choose the run to show: the one that does least to single out the holder."""
+
+    def mentions(run: int) -> tuple[int, int]:
+        """Count the positions that give just this run's holder: beyond the usual, and in all."""
+        holder = {holders[run][-1]}
+        counts = [list(found.values()).count(holder) for found in numbers]
+        # Some numbers are printed in every run, as the 2 of “2 of Clubs” is.
+        return counts[run] - min(counts), counts[run]
+
+    return min(range(len(numbers)), key=mentions)
 
 
 def _numbers_by_position(printout: Printout, lead: CardType) -> dict[object, set[int]]:

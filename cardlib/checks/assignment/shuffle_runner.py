@@ -15,6 +15,7 @@ from cardlib.checks.hand_reader import (
     difference,
     faces_if_cards,
     is_whole,
+    wrong_kind,
 )
 from cardlib.deck import DECK_SIZE, FRESH_ORDER
 from cardlib.harness import Blocked, Call, Fault, Guard, NotStarted, is_stub, same
@@ -117,7 +118,7 @@ def _order_of_a_list(bench: CardBench, shuffle: Callable[..., Any]) -> Order:
     if returned is not None:
         cards = returned
     if not isinstance(cards, list):
-        raise Fault(f"`{name}` returned {describe(cards)}, and not a list or nothing.")
+        raise wrong_kind(bench.guard.latest, "a list or nothing")
 
     cards = checked_faces(cards, f"After `{name}`, the list holds")
     if not is_whole(cards):

@@ -152,14 +152,16 @@ def _refill(deck: object, cards: list[Any]) -> None:
     setattr(deck, name, cards.copy())
 
 
-def _set_method(owner: type, name: str, method: object) -> None:
+def _set_method(owner: type, name: str, method: Callable[..., Any]) -> None:
     """Put a method in a class, under every spelling of its name."""
+    method.__qualname__ = name  # Python's errors call it this
     for spelling in spellings(name):
         setattr(owner, spelling, method)
 
 
 def routine(name: str, *more_answers: Any) -> dict[str, Any]:
     """Make the arguments of @part for a part that asks for one of the functions in ROUTINES."""
+    ROUTINES[name].__qualname__ = name  # Python's errors call it this
 
     def stand_in(bench: CardBench, _: Fault) -> None:
         bench.substitute(name, partial(ROUTINES[name], rules=bench.rules))

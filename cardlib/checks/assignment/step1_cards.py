@@ -87,13 +87,28 @@ def _judge_card_class(bench: CardBench, card_class: Any) -> None:
     try:
         _expect_a_constructor(card_class)
         for face, (_, card, call) in bench.built_cards().items():
-            made = f"`CardType({face.suit.name}, {face.value})` made"
+            made = f"`{call.name}` made"
             if checked_faces([card], made, call) != [face]:
                 raise Fault(f"{made} the {face_of(card)}.", call=call)
     except Fault:
         # The deck may make good cards in a way of its own.
         if len(bench.deck_cards()) < DECK_SIZE:
+            _expect_two_fields(card_class)
             raise
+
+
+def _expect_two_fields(card_class: type) -> None:
+    """Raise a Fault if a dataclass or a named tuple lacks a field for the suit or the value."""
+    fields = getattr(card_class, "__match_args__", None)
+    if fields is None or len(fields) > 1:
+        return
+
+    for name, kind in vars(card_class).items():
+        if isinstance(kind, type):
+            saw = f"`{name} = {kind.__name__}` does not make a field of `CardType`."
+            raise Fault(saw, f"A field needs a colon: `{name}: {kind.__name__}`.")
+    if fields:
+        raise Fault(f"`CardType` has only one field, `{fields[0]}`. It needs a suit and a value.")
 
 
 def _expect_a_constructor(card_class: Any) -> None:
@@ -138,7 +153,7 @@ def points(bench: CardBench) -> None:
         raise Fault(saw, established_cause(cases, _WRONG_POINTS), call=call)
 
     if inspect.isfunction(member):
-        cause = "Put `@property` above it, or always write `card.points()`."
+        cause = "Put `@property` above it, and write `card.points` with no parentheses."
         raise RiskyHabit("`points` is a method.", cause)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
-from cardlib._describing import describe
 from cardlib.checks.assignment import stand_ins
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.deck_reader import stored_faces
@@ -15,6 +14,7 @@ from cardlib.checks.hand_reader import (
     faces_of,
     in_blocks,
     in_turn,
+    wrong_kind,
 )
 from cardlib.deck import DECK_SIZE, CardType
 from cardlib.hands import PLAYERS
@@ -50,9 +50,9 @@ def deal_hands(bench: CardBench) -> None:
         deck = bench.new_deck()
         before = stored_faces(deck)
         dealt.clear()
-        result = bench.call("deal_hands", function, deck)
+        bench.call("deal_hands", function, deck)
         call = bench.guard.latest
-        hands = _whole_deal(result, call, who)
+        hands = _whole_deal(call, who)
 
         # The cards that went through deal_card. If none did, either end of the list is the top.
         cards = [card for source, card in dealt if source is deck and card is not None]
@@ -74,20 +74,19 @@ def deal_hands(bench: CardBench) -> None:
         raise Advice("`deal_hands` reads the deck's list. It is better to call `deal_card`.")
 
 
-def four_hands(result: Any, call: Call, who: str) -> list[Any]:
-    """Read what deal_hands returned as four lists of cards. `who` begins any fault's sentence."""
-    table = as_hands(result)
+def four_hands(call: Call) -> list[Any]:
+    """Read what a call of deal_hands returned, as four lists of cards."""
+    table = as_hands(call.result)
     if table is None:
-        saw = f"{who} returned {describe(result)}, not a list of four hands."
-        raise Fault(saw, established_cause([Case([], result, call)], {}), call=call)
+        raise wrong_kind(call, "a list of four hands")
     for hand in table:
-        checked_faces(hand, f"{who} gave a hand with", call)
+        checked_faces(hand, "`deal_hands` gave a hand with", call)
     return table
 
 
-def _whole_deal(result: Any, call: Call, who: str) -> list[set[CardType]]:
+def _whole_deal(call: Call, who: str) -> list[set[CardType]]:
     """Return the four hands as sets. Raise a Fault unless they share the 52 cards equally."""
-    table = four_hands(result, call, who)
+    table = four_hands(call)
     hands = list(map(faces_of, table))
     sizes = list(map(len, hands))
     if sizes != [DECK_SIZE // PLAYERS] * PLAYERS:

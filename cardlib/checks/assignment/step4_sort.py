@@ -6,7 +6,13 @@ from typing import Any
 
 from cardlib.checks.assignment import stand_ins
 from cardlib.checks.card_bench import CardBench
-from cardlib.checks.hand_reader import checked_faces, difference, faces_of
+from cardlib.checks.hand_reader import (
+    checked_faces,
+    difference,
+    faces_if_cards,
+    faces_of,
+    wrong_kind,
+)
 from cardlib.checks.rules import plurals
 from cardlib.deck import CardType, suit_name
 from cardlib.harness import Fault, RiskyHabit, WrongRules, established_cause, part
@@ -52,8 +58,18 @@ def sort(bench: CardBench) -> None:
 
 def sorted_hand(bench: CardBench, returned: object, hand: list[Any]) -> list[Any]:
     """Find the cards after a call of sort_cards, which returned them or sorted them in place."""
-    cards = list(returned) if isinstance(returned, Iterable) else hand
-    checked_faces(cards, "`sort_cards` gave", bench.guard.latest)
+    call = bench.guard.latest
+    if isinstance(returned, Iterable):
+        cards = list(returned)
+        is_an_answer = isinstance(returned, list) or any(faces_if_cards(cards))
+    else:
+        cards = hand
+        # Sorting in place leaves a hand as it is only if it was sorted already.
+        is_an_answer = bool(call.changed) or not split_suit(card.suit for card in faces_of(hand))
+    if not is_an_answer:
+        raise wrong_kind(call, "a list of cards")
+
+    checked_faces(cards, "After `sort_cards`, the list holds", call)
     return cards
 
 

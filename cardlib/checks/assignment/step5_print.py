@@ -75,7 +75,7 @@ def _expect_every_card(bench: CardBench, points: dict[CardType, int]) -> None:
         if found[value] < 0:
             saw = _never_printed(card, value)
             if value in tokens(text):
-                saw = f"“{value}” is not printed for all {numbers[card.value]} cards of that value."
+                saw = f"“{value}” is printed too few times: {numbers[card.value]} cards have it."
             raise bench.fault(saw, cause or as_numbers)
 
     for card, score in points.items():

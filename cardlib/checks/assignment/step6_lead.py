@@ -3,11 +3,12 @@
 import random
 from collections.abc import Iterator
 from functools import partial
+from numbers import Number
 from typing import Any
 
 from cardlib.checks.assignment import stand_ins
 from cardlib.checks.card_bench import CardBench
-from cardlib.checks.hand_reader import holder, in_turn
+from cardlib.checks.hand_reader import holder, in_turn, wrong_kind
 from cardlib.deck import DECK_SIZE, FRESH_ORDER
 from cardlib.hands import TWO_OF_CLUBS
 from cardlib.harness import WrongRules, part
@@ -23,13 +24,18 @@ def first_player(bench: CardBench) -> None:
     as_in_the_lessons = partial(holder, wanted=[TWO_OF_CLUBS])
     wrong: WrongRules = {
         "It counts the players from 0, and not from 1.": lambda hands: right(hands) - 1,
-        "It returns the number as a text.": lambda hands: str(right(hands)),
         "It says 1 whoever has the card.": lambda _: 1,
         "It finds the first card of that value, in any suit.": partial(holder, wanted=its_value),
         "It finds the first card of that suit, of any value.": partial(holder, wanted=its_suit),
         f"It finds the {TWO_OF_CLUBS}, as in the lessons' game.": as_in_the_lessons,
     }
-    bench.compare("first_player", _tables(bench), right, wrong)
+
+    def read(result: object, _: object) -> object:
+        if not isinstance(result, Number):
+            raise wrong_kind(bench.guard.latest, "a player's number")
+        return result
+
+    bench.compare("first_player", _tables(bench), right, wrong, read)
 
 
 def _tables(bench: CardBench) -> Iterator[list[Any]]:

@@ -8,7 +8,7 @@ from typing import Any
 from cardlib._card_reader import face_of, points_of
 from cardlib._describing import describe
 from cardlib.checks.card_bench import CardBench
-from cardlib.checks.hand_reader import faces_of
+from cardlib.checks.hand_reader import faces_of, wrong_kind
 from cardlib.deck import CardSuitType
 from cardlib.hands import PLAYERS
 from cardlib.harness import Case, Fault, WrongRules, established_cause, part, same
@@ -42,8 +42,7 @@ def trick(bench: CardBench) -> None:
 
     for case in cases:
         if not isinstance(case.outcome, tuple | list) or len(case.outcome) != 2:
-            saw = f"`take_trick` returned {describe(case.outcome)}, not a player and the points."
-            raise fault(case, saw, established_cause(cases, {}))
+            raise wrong_kind(case.call, "a player and the points")
 
     players = [case._replace(outcome=case.outcome[0]) for case in cases]
     for case in players:
