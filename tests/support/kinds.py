@@ -365,6 +365,7 @@ WRONG = {
     "an insertion sort that is off by one": ("sort", "not together", "", function(
         "sort_cards(hand)", "for i in range(1, len(hand)):", "    while i > 1 and hand[i - 1].suit.value > hand[i].suit.value:",
         "        hand[i - 1], hand[i] = hand[i], hand[i - 1]", "        i -= 1", "return hand")),
+    "a 10 is called Jack": ("print", "“10” is printed too few", "", [('11: "Jack"', '10: "Jack"')]),
     "Jakc": ("print", "“Jack” is never", "", [("Jack", "Jakc")]),
     "every hand is Player 1's": ("main", "Player 2's hand with the number 1", "", [('"Player", seat + 1', '"Player", 1')]),
     "headings backwards": ("main", "Player 1's hand with the number 4", "", [('"Player", seat + 1', '"Player", 4 - seat')]),

@@ -83,6 +83,8 @@ def _expect_every_card(bench: CardBench, points: dict[CardType, int]) -> None:
         has_sign = score >= 0 or re.search(rf"([-−–(]|minus)\s*{-score}", text)
         if score and (found[abs(score)] < 0 or not has_sign):
             saw = f"The {card} scores {score}, but we found no “{score}” printed for it."
+            if has_sign and abs(score) in tokens(text):  # we cannot tell which card lacks it
+                saw = f"“{abs(score)}” is printed too few times for this hand's values and points."
             fault = bench.fault(saw, cause)
             if not bench.have_passed("points"):
                 fault.review_reason = "It may work out the points again, with the same slip."
