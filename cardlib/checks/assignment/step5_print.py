@@ -77,7 +77,14 @@ def _expect_every_card(bench: CardBench, points: dict[CardType, int]) -> None:
             if value in tokens(text):
                 saw = f"“{value}” is printed too few times: {numbers[card.value]} cards have it."
             raise bench.fault(saw, cause or as_numbers)
+    _expect_the_points(bench, points, found, cause)
 
+
+def _expect_the_points(
+    bench: CardBench, points: dict[CardType, int], found: Counter[Token], cause: str
+) -> None:
+    """Raise a Fault unless each card's points are among the words `found` beside the values."""
+    text = bench.guard.printed
     for card, score in points.items():
         found[abs(score)] -= 1
         has_sign = score >= 0 or re.search(rf"([-−–(]|minus)\s*{-score}", text)

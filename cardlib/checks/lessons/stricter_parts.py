@@ -16,6 +16,16 @@ from cardlib.harness import Blocked, Crash, Fault, by_name, part, same
 
 
 @part()
+def cards(bench: CardBench) -> None:
+    """`CardSuitType` is an Enum of DIAMOND, CLUB, HEART and SPADE. `CardType(suit, value)` takes
+    a suit first, and then a value from 2 to 14.
+    """
+    if list(inspect.signature(bench.find("CardType")).parameters)[:2] == ["value", "suit"]:
+        saw = "The fields of `CardType` are in the wrong order: `value` comes before `suit`."
+        raise Fault(saw, "Put `suit` first.")
+
+
+@part()
 def points(bench: CardBench) -> None:
     """`CardType(suit, value)` has the fields `suit` and `value`, and a property `points`, which
     gives what the table of points says.
@@ -75,8 +85,8 @@ def deal_hands(bench: CardBench) -> None:
     """`deal_hands(deck)` uses only the deck's methods. It deals one card at a time to Players 1,
     2, 3, 4, 1, 2 and so on, and returns a list of four lists.
     """
-    cards = own_cards(bench)
-    deck = our_deck(cards)()
+    fresh = own_cards(bench)
+    deck = our_deck(fresh)()
     deck.shuffle_card = _refuse_to_shuffle
     try:
         hands = bench.call("deal_hands", bench.find("deal_hands"), deck)
@@ -86,7 +96,7 @@ def deal_hands(bench: CardBench) -> None:
 
     if not isinstance(hands, list):
         raise bench.fault(f"`deal_hands` returned {describe(hands)}, not a list.")
-    wanted = in_turn(cards[::-1])
+    wanted = in_turn(fresh[::-1])
     if hands != wanted:
         saw = "`deal_hands` did not return four lists with the cards in the order they were dealt."
         raise bench.fault(saw, expected=wanted)
