@@ -3,7 +3,7 @@
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from cardlib._describing import BadValue
 from cardlib._markup import Picture, caption
+from cardlib.harness.asserts import left_side
 from cardlib.harness.bench import Bench
 from cardlib.harness.calls import Call
 from cardlib.harness.crashes import summarise
@@ -30,6 +31,7 @@ from cardlib.harness.faults import (
 )
 from cardlib.harness.guard import Guard
 from cardlib.harness.ownership import has_own_source, is_library_file
+from cardlib.harness.parentheses import Parentheses
 from cardlib.harness.report import Replay, Result, round_marks
 from cardlib.harness.rubric import Rubric
 from cardlib.harness.snapshot import Snapshot
@@ -102,6 +104,7 @@ class Attempt:
 
             result = self._result_in_context(fault, bench)
             call = None if _is_from_the_judges_call(fault) else fault.call
+            last_call = call or guard.latest
             try:
                 shown = guard.call("evidence", evidence, fault, call, bench.show)
                 wanted = guard.call("evidence", expected, fault, bench.show)
@@ -113,14 +116,18 @@ class Attempt:
             shown += caption(f"The rule: {self._part.rule}")
         variables = guard.snapshot.variables.values()
         result = result._replace(evidence=shown, names=frozenset(each.name for each in variables))
-        if not call or not _has_lines_to_replay(fault, call):
-            return Finding(result, fault)
 
         # The learner may run other cells before asking for the replay.
         as_judged = Snapshot()
         as_judged.add(*variables)
+        run_again = partial(self._replay, mended, as_judged)
+        if result.status in FAILURES:
+            result = _looked_at_again(result, fault, last_call, run_again, bench)
+        if not call or not _has_lines_to_replay(fault, call):
+            return Finding(result, fault)
+
         first_call = fault.since or call
-        run = partial(self._replay, mended, as_judged, range(first_call.number, call.number + 1))
+        run = partial(run_again, range(first_call.number, call.number + 1))
         return Finding(result, fault, Replay(run, fault.saw, wanted))
 
     def _watch_if_early(self, made: Counter[str], call: Call) -> AbstractContextManager[None]:
@@ -225,6 +232,24 @@ class Attempt:
                     "replaces it. Move your answer into the stub's cell."
                 )
         return ""
+
+
+def _looked_at_again(
+    result: Result, fault: Fault, call: Call, run_again: Callable[..., None], bench: Bench
+) -> Result:
+    """Add what a second run shows: forgotten parentheses, and what a failed `assert` found."""
+    parentheses = Parentheses(call.number)
+    run_again(range(JUDGES_CALL + 1, call.number + 1), parentheses.record)
+    if message := parentheses.message():
+        # It says more than the meaning of an error does, but may not be all that is wrong.
+        other_cause = "" if isinstance(fault, Crash) else result.cause
+        result = result._replace(cause=f"{message} {other_cause}".strip())
+
+    if isinstance(fault.__cause__, AssertionError):
+        run_the_call = partial(run_again, range(call.number, call.number + 1))
+        found = left_side(fault.__cause__, run_the_call, bench.show)
+        result = result._replace(saw=f"{result.saw} {found}".strip())
+    return result
 
 
 def _is_from_the_judges_call(fault: Fault) -> bool:

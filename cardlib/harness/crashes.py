@@ -4,6 +4,7 @@ import ast
 import linecache
 import re
 import traceback
+from enum import EnumType
 
 from cardlib._describing import BadValue, shorten
 from cardlib.harness.calls import Call
@@ -14,11 +15,12 @@ from cardlib.harness.source import nodes_in
 # What Python's own errors establish, in a beginner's words. None of these is a guess at the slip.
 _MEANINGS = {
     r"^(Type|Attribute)Error: .*'NoneType'": "Something on this line is `None`.",
-    r"^TypeError: '[<>]=?' not supported": "Python has no order for these two kinds of thing. "
-    "It does have one for two numbers, such as the `.value` of two Enum members.",
+    r"^TypeError: '[<>]=?' not supported": "Python has no order for these two kinds of thing.",
     r"^TypeError: \w+\(\) takes no arguments": "This class has no `__init__` that takes them.",
     r"^TypeError: \w+\.\w+\(\) missing 1 .*: 'self'": "The method was given no object: it was "
     "called on the class itself.",
+    r"^TypeError: \w+\.__init__\(\) (takes|missing)": "The call and the class disagree about the "
+    "number of arguments. Python also gives the class `self`, and that counts as one.",
     r"^TypeError: [A-Z]\w*\.\w+\(\) takes .* positional": "The call gives more arguments than the "
     "`def` takes. A method is always given `self`, and that counts as one.",
     r"^TypeError: .*(missing \d+ required|takes .* positional)": "The call and the `def` "
@@ -62,6 +64,9 @@ def _cause(call: Call, error: BaseException) -> str:
         if name:
             return f"`{name}` holds {held} here, and not a function."
 
+    if _orders_enum_members(error, summary):
+        return "Python has no order for Enum members. It does have one for their `.value`."
+
     for pattern, meaning in _MEANINGS.items():
         if re.search(pattern, summary) and not _is_deliberate(error):
             return meaning
@@ -75,6 +80,13 @@ def _attribute_without_self(error: BaseException) -> str:
     frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
     found = re.search(r"'(\w+)'", str(error))
     return found[1] if found and found[1] in dir(frame.f_locals.get("self")) else ""
+
+
+def _orders_enum_members(error: BaseException, summary: str) -> bool:
+    """Say whether the error comes of asking which of two members of an Enum is the smaller."""
+    found = re.search(r"not supported between instances of '(\w+)' and '\1'", summary)
+    frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
+    return bool(found and isinstance(frame.f_globals.get(found[1]), EnumType))
 
 
 def _what_was_called(error: BaseException) -> str:

@@ -22,6 +22,8 @@ class Fault(Exception):
     expected: Any = NOTHING
     # What was compared with `expected`, if that is not simply what the call returned.
     found: Any = NOTHING
+    # A piece of the call's output that is wrong. Its replay opens where that is printed.
+    wrong_output: str = ""
     # The fraction of the marks that is still earned.
     share: float = 0
     picture: str = ""  # as HTML

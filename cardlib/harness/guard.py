@@ -151,6 +151,8 @@ class Guard:
             **dict.fromkeys(("exit", "quit", "_exit"), lambda *_, **__: self._stop(Exited)),
             # Pausing for effect and clearing the screen are no mistakes.
             **dict.fromkeys(("sleep", "clear_output"), lambda *_, **__: None),
+            # Nobody is there to answer a debugger.
+            **dict.fromkeys(("breakpoint", "set_trace"), lambda *_, **__: None),
             **dict.fromkeys(("system", "call"), lambda *_, **__: 0),
             "run": lambda _, *args, **__: subprocess.CompletedProcess(args, 0, "", ""),
             # Whatever asks the system for chance, as NumPy does too, gets the same each time.

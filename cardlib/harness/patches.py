@@ -3,6 +3,7 @@
 import builtins
 import getpass
 import os
+import pdb
 import random
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
-_MODULES = (builtins, getpass, os, random, subprocess, time)
+_MODULES = (builtins, getpass, os, pdb, random, subprocess, time)
 # A function is replaced only if it comes from one of these, and so is not the learner's own.
 _HOMES = {module.__name__ for module in _MODULES}
 _HOMES |= {"_sitebuiltins", "posix", "nt", "IPython", "ipykernel"}

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from operator import eq, is_
-from types import MethodType, SimpleNamespace
+from types import CellType, MethodType, SimpleNamespace
 from typing import Any, NamedTuple
 
 from cardlib.harness import ownership
@@ -113,8 +113,8 @@ class Snapshot:
             return [Variable(vars(thing), name) for name in vars(thing) if name[:2] != "__"]
         if issubclass(kind, type):
             return self._add_class(thing) if ownership.is_learner_class(thing) else []
-        if kind.__name__ == "cell":  # a variable in a closure
-            return self._add_attributes(thing, ["cell_contents"])
+        if kind is CellType:  # a variable in a closure, which may not be assigned yet
+            return [] if thing == CellType() else self._add_attributes(thing, ["cell_contents"])
         if ownership.is_learner_class(kind):
             slots = [name for name in vars(kind) if inspect.ismemberdescriptor(vars(kind)[name])]
             fields = vars(thing) if kind.__dictoffset__ else None  # with slots, it may have none

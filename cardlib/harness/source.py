@@ -30,6 +30,11 @@ def nodes_in(source: str) -> list[ast.AST]:
     return [node for statement in parse(source) or () for node in ast.walk(statement)]
 
 
+def nodes_of(code: CodeType) -> list[ast.AST]:
+    """List every node of the file or the cell that this code comes from."""
+    return nodes_in("".join(linecache.getlines(code.co_filename)))
+
+
 def cells_run(namespace: dict[str, Any]) -> list[str]:
     """List the source of each cell that IPython has run. There are none outside a notebook."""
     history = namespace.get("_ih")
@@ -38,7 +43,7 @@ def cells_run(namespace: dict[str, Any]) -> list[str]:
 
 def loop_around(code: CodeType, line: int) -> range:
     """Find the lines of the outermost `while` around this line or, with none, of a `for`."""
-    nodes = nodes_in("".join(linecache.getlines(code.co_filename)))
+    nodes = nodes_of(code)
     for kind in (ast.While, ast.For):
         for node in nodes:
             if isinstance(node, kind):

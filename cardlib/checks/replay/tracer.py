@@ -281,12 +281,15 @@ def _globals(frame: FrameType) -> dict[str, Any]:
     """Collect the global data that a function uses."""
     scope = frame.f_globals
     names = sorted(global_names(frame.f_code))
-    return {name: scope[name] for name in names if name in scope and _is_data(name, scope[name])}
+    used = {name: scope[name] for name in names if name in scope and not callable(scope[name])}
+    return {name: value for name, value in used.items() if _is_data(name, value)}
 
 
 def _is_data(name: str, value: object) -> bool:
-    """Say whether a variable is worth showing. A function, a class or a module is not."""
-    return name.isidentifier() and not (callable(value) or isinstance(value, ModuleType))
+    """Say whether a variable is worth showing. A module is not, nor a function by its own name."""
+    if callable(value):
+        return name not in (getattr(value, "__name__", name), "__class__")
+    return name.isidentifier() and not isinstance(value, ModuleType)
 
 
 def _source(frame: FrameType) -> str:

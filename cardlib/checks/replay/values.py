@@ -83,7 +83,8 @@ class Freezer:
             return self._freeze_group(value, members, depth)
         # Inside something else, a small object is written on one line.
         if _is_an_object(value) and (depth == DEPTH or not _name(value)):
-            members = {f".{name}": member for name, member in fields_of(value).items()}
+            fields = _on_the_class(kind) | fields_of(value)
+            members = {f".{name}": member for name, member in fields.items()}
             return self._freeze_group(value, members, depth, title=f"a {kind.__name__}")
         return brief(value, _name)
 
@@ -163,6 +164,13 @@ def _small_card(card: CardType, points: int) -> str:
 
 def _attributes(item: object) -> Any:
     return None if isinstance(item, type) else getattr(item, "__dict__", None)
+
+
+def _on_the_class(kind: type) -> dict[str, Any]:
+    """Find the lists that a class holds itself, and so shares among all its objects."""
+    return {
+        name: each for name, each in vars(kind).items() if type(each) is list and name[:2] != "__"
+    }
 
 
 def _is_an_object(value: object) -> bool:
