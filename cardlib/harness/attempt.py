@@ -128,7 +128,7 @@ class Attempt:
 
         first_call = fault.since or call
         run = partial(run_again, range(first_call.number, call.number + 1))
-        return Finding(result, fault, Replay(run, fault.saw, wanted))
+        return Finding(result, fault, Replay(run, fault, wanted))
 
     def _watch_if_early(self, made: Counter[str], call: Call) -> AbstractContextManager[None]:
         """Watch a call if it is among the first to its function. `made` counts the calls so far."""

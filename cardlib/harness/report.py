@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cardlib._markup import Picture, caption, code, element, stack
 from cardlib.harness.calls import Call
-from cardlib.harness.faults import FAILURES
+from cardlib.harness.faults import FAILURES, Fault
 from cardlib.harness.guard import Guard
 
 if TYPE_CHECKING:
@@ -63,10 +63,10 @@ class Result(NamedTuple):
 
 
 class Replay(NamedTuple):
-    """A failed check: a way to run it under a recorder, what was seen and what was expected."""
+    """A failed check: a way to run it under a recorder, its fault and what was expected."""
 
     run: Callable[[Callable[[Guard, Call], AbstractContextManager[None]]], None]
-    saw: str
+    fault: Fault
     expected: Picture
 
 

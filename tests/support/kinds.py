@@ -277,7 +277,7 @@ WRONG = {
          "hands = [[], [], [], []]\ndef deal_hands(deck):")]),
     "a deck of its own": ("deal_hands", "another deck", "", [
         ("    hands = [[], [], [], []]", "    hands = [[], [], [], []]; deck = CardClass()")]),
-    "no brackets on is_empty": ("deal_hands", "[0, 0, 0, 0]", "", [("while not deck.is_empty()",
+    "no brackets on is_empty": ("deal_hands", "[0, 0, 0, 0]", "does not call it", [("while not deck.is_empty()",
                                                                "while not deck.is_empty")]),
     "no brackets on deal_card": ("deal_hands", "the function `deal_card` itself", "", function(
         "deal_hands(deck)", "return [[deck.deal_card] * 13 for _ in range(4)]")),
@@ -315,7 +315,7 @@ WRONG = {
     "never announces": ("main", "should say so", "", [(ANNOUNCE, "")]),
     "always announces Player 2": ("main", "should say so", "", [("first_player(hands), ", "2, ")]),
     "adds 1 again": ("main", "should say so", "1 too high", [("first_player(hands), ", "first_player(hands) + 1, ")]),
-    "the class in place of a deck": ("main", "'self'", "class itself", [("deck = CardClass()", "deck = CardClass")]),
+    "the class in place of a deck": ("main", "'self'", "does not call it", [("deck = CardClass()", "deck = CardClass")]),
     "a sort's None is printed": ("main", "NoneType", "in place, and returns `None`", [("return sorted(hand, ", "return hand.sort(")]),
     "no post-condition": ("contracts", "`deal_card` has no post", "", [(" Post: one card fewer.", "")]),
     "empty labels": ("contracts", "no pre-condition and no post", "", [("Pre: not empty. Post: one card fewer.", "Pre: Post:")]),
@@ -360,7 +360,7 @@ WRONG = {
         "deal_hands(deck)", "return [deck.cards[seat::4] for seat in range(4)]")),
     "56 cards are dealt": ("deal_hands", "IndexError: empty", "", [
         ("return None", "raise IndexError('empty')"), ("while not deck.is_empty():", "for _ in range(14):")]),
-    "is_empty is not called by the deck": ("deal_card", "IndexError: empty", "", [
+    "is_empty is not called by the deck": ("deal_card", "IndexError: empty", "does not call it", [
         ("if self.count == 0:\n            return None", "if self.is_empty:\n            raise IndexError('empty')")]),
     "an insertion sort that is off by one": ("sort", "not together", "", function(
         "sort_cards(hand)", "for i in range(1, len(hand)):", "    while i > 1 and hand[i - 1].suit.value > hand[i].suit.value:",

@@ -9,6 +9,7 @@ from typing import Any
 
 from cardlib._describing import describe
 from cardlib._markup import Picture, caption, code, element, labelled, stack
+from cardlib.checks.replay.first_slips import first_printing, first_stray
 from cardlib.checks.replay.lost_cards import first_loss
 from cardlib.checks.replay.tracer import MOST_COUNTED, RETURNED, Step, Tracer
 from cardlib.checks.replay.values import Freezer, draw_value
@@ -38,7 +39,7 @@ class ReplayView:
         if tracer.trouble is not None:
             self._notes.setdefault(tracer.trouble, _sentence(steps[tracer.trouble]))
         elif replay and steps:
-            self._notes.setdefault(len(steps) - 1, f"{_sentence(steps[-1])} {replay.saw}")
+            self._notes = _notes_on(replay.fault, tracer, self._notes)
         self.opening = next(iter(self._notes), 0)
         self.length = max(len(steps), 1)
 
@@ -68,6 +69,17 @@ class ReplayView:
         panes = _listing(step).inside("pane listing") + values.inside("pane variables")
         picture = heading.inside("step noted" if note else "step") + panes.inside("panes")
         return picture.inside("replay")
+
+
+def _notes_on(fault: Fault, tracer: Tracer, losses: dict[int, str]) -> dict[int, str]:
+    """Add notes at the step where a judge's fault first shows, if we can tell, and at the last."""
+    steps = tracer.steps
+    notes = losses or first_stray(steps, Freezer().freeze(fault.expected))
+    printed_at = first_printing(tracer, fault.wrong_output) if fault.wrong_output else None
+    for at in (printed_at, len(steps) - 1):
+        if at is not None:
+            notes.setdefault(at, f"{_sentence(steps[at]).rstrip('.')}. {fault.saw}")
+    return notes
 
 
 def _run(tracer: Tracer, function: Any, arguments: Any, keywords: Any) -> None:

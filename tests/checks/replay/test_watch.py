@@ -281,3 +281,10 @@ def test_a_generator_is_part_of_the_line_that_uses_it():
 def test_cards_that_cannot_be_read_show_their_fields():
     program = load(edited(("in CardSuitType", "in 'DCHS'")))
     assert "CardType(suit='D', value=2, points=0)" in shown(watch(program["CardClass"]().get_size))
+
+
+def test_a_variable_that_holds_a_method_and_a_list_on_the_class_are_shown():
+    source = "class Pile:\n    cards = [1, 2]\n    def deal(self):\n        top = self.cards.pop\n"
+    step = shown(watch(load(source)["Pile"]().deal), 1)
+    assert "top: <the function pop>" in step
+    assert ".cards: [1, 2]" in step
