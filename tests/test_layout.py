@@ -12,7 +12,17 @@ FILES = {
     for path in (ROOT / "cardlib").rglob("*.py")
 }
 # A room may import only from those before it.
-ROOMS = ["deck", "hands", "_markup", "_describing", "_card_reader", "views", "drawing", "charts"]
+ROOMS = [
+    "deck",
+    "hands",
+    "_markup",
+    "_describing",
+    "_card_reader",
+    "_nbval_plugin",
+    "views",
+    "drawing",
+    "charts",
+]
 ROOMS += ["harness", "checks", "widgets"]
 USE_THE_LIBRARY = """
 import sys, cardlib.drawing, cardlib.views, cardlib.widgets
