@@ -10,6 +10,7 @@ from cardlib.checks.assignment.step4_sort import split_suit, suit_runs
 from cardlib.checks.assignment.step5_print import Token, tokens, value_token
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardSuitType, CardType
 from cardlib.hands import PLAYERS
+from cardlib.harness import Fault
 from cardlib.harness.output import Piece, joined
 
 # Sorted hands show 16 runs of one suit, and a heading may add some. Unsorted ones show about 40.
@@ -97,7 +98,8 @@ class Printout:
         named = players_named(self._gaps[0])
         names_all = set(named).issuperset(_SEATS)
         if not names_all and len(named) > PLAYERS * len(self.games):
-            raise self.run.fault(f"`main` calls the players {sorted(set(named))}, not 1 to 4.")
+            saw = f"`main` calls the players {sorted(set(named))}, not 1 to 4."
+            raise self._wrong_heading(saw, set(named).difference(_SEATS))
         return names_all
 
     def _has_a_number_by_each_hand(self) -> bool:
@@ -123,8 +125,16 @@ class Printout:
             return True
         if all(map(above.get, _SEATS)):
             saw = f"`main` labels Player {wrong[0]}'s hand with the number {above[wrong[0]][-1]}."
-            raise self.run.fault(saw)
+            raise self._wrong_heading(saw, {above[wrong[0]][-1]})
         return False
+
+    def _wrong_heading(self, saw: str, numbers: set[int]) -> Fault:
+        """Make a fault whose replay opens at the first line that names one of these players."""
+        fault = self.run.fault(saw)
+        lines = joined(self._output).splitlines()
+        naming = (line for line in lines if numbers.intersection(players_named(line)))
+        fault.wrong_output = next(naming, "")
+        return fault
 
     def announces(self, card: CardType) -> bool:
         """Say whether a line between the hands names a player, and this card alone."""

@@ -11,14 +11,17 @@ from cardlib.checks.hand_reader import (
     as_hands,
     checked_faces,
     difference,
+    faces_if_cards,
     faces_of,
     in_blocks,
     in_turn,
+    is_whole,
     wrong_kind,
 )
 from cardlib.deck import DECK_SIZE, CardType
 from cardlib.hands import PLAYERS
 from cardlib.harness import Advice, Call, Case, Fault, WrongRules, established_cause, part
+from cardlib.harness.calls import NOTHING
 
 
 def _hands(cards: list[CardType], turns: Iterable[int] = range(PLAYERS)) -> list[set[CardType]]:
@@ -52,10 +55,10 @@ def deal_hands(bench: CardBench) -> None:
         dealt.clear()
         bench.call("deal_hands", function, deck)
         call = bench.guard.latest
-        hands = _whole_deal(call, who)
 
         # The cards that went through deal_card. If none did, either end of the list is the top.
         cards = [card for source, card in dealt if source is deck and card is not None]
+        hands = _whole_deal(call, who, faces_if_cards(cards))
         if dealt and not cards:
             raise bench.fault("`deal_hands` dealt from another deck than the one it was given.")
         order = checked_faces(cards[:DECK_SIZE], "The deck dealt") or before
@@ -84,7 +87,7 @@ def four_hands(call: Call) -> list[Any]:
     return table
 
 
-def _whole_deal(call: Call, who: str) -> list[set[CardType]]:
+def _whole_deal(call: Call, who: str, dealt: list[CardType]) -> list[set[CardType]]:
     """Return the four hands as sets. Raise a Fault unless they share the 52 cards equally."""
     table = four_hands(call)
     hands = list(map(faces_of, table))
@@ -92,7 +95,9 @@ def _whole_deal(call: Call, who: str) -> list[set[CardType]]:
     if sizes != [DECK_SIZE // PLAYERS] * PLAYERS:
         is_one_list = all(hand is table[0] for hand in table)
         cause = "The four hands are the very same list, four times over." if is_one_list else ""
-        raise Fault(f"{who} gave hands of {sizes} cards, not 13 each.", cause, call=call)
+        saw = f"{who} gave hands of {sizes} cards, not 13 each."
+        expected = in_turn(dealt) if is_whole(dealt) else NOTHING
+        raise Fault(saw, cause, call=call, expected=expected)
     if wrong := difference(chain(*hands)):
         raise Fault(f"The four hands are not the deck's 52 cards. {wrong}", call=call)
     return list(map(set, hands))

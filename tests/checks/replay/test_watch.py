@@ -288,3 +288,15 @@ def test_a_variable_that_holds_a_method_and_a_list_on_the_class_are_shown():
     step = shown(watch(load(source)["Pile"]().deal), 1)
     assert "top: <the function pop>" in step
     assert ".cards: [1, 2]" in step
+
+
+@pytest.mark.parametrize(("part", "edits", "words"), [
+    ("deal_hands", [("[[], [], [], []]", "[[]] * 4")], "After `hand.append(deck.deal_card())`, the Ace of Spades is in hand `[1]`"),
+    ("deal_hands", [("for hand in hands:", "for hand in hands[::-1]:")], "the Ace of Spades is in hand `[3]`"),
+    ("main", [('"Player", seat + 1', '"Player", seat')], 'After `print("Player", seat)`. `main` labels'),
+    ("main", WRONG["main itself counts from 0"][-1], 'After `print("Player", seat)`. `main` calls'),
+])  # fmt: skip
+def test_it_opens_at_the_first_stray_card_or_wrong_heading(part, edits, words):
+    opening = shown(watch(check(load(edited(*edits)), part), part))
+    assert words in opening.splitlines()[0]
+    assert "Player 1" not in opening.partition("printed:")[2]
