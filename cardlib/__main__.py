@@ -119,16 +119,23 @@ def _start(folder: Path | None, course: Path | None, no_launch: bool) -> int:
     if no_launch:
         return 0
 
-    handout.trust_the_lessons()
     # -P keeps a student's own random.py from standing in for Python's.
     command = [sys.executable, "-P", "-m", "jupyterlab", "00_start.ipynb"]
+    environment = dict(os.environ)
     # So that `!cardlib check` works in a notebook, though no environment has been activated.
-    path = sysconfig.get_path("scripts") + os.pathsep + os.environ.get("PATH", "")
-    lab = subprocess.Popen(command, cwd=folder, env=os.environ | {"PATH": path})
+    _put_first(environment, "PATH", sysconfig.get_path("scripts"))
+    # For this launch only: Jupyter's question about news would cover the table.
+    _put_first(environment, "JUPYTER_CONFIG_PATH", str(Path(__file__).with_name("_jupyter")))
+    lab = subprocess.Popen(command, cwd=folder, env=environment)
     while lab.returncode is None:
         with suppress(KeyboardInterrupt):  # JupyterLab gets Ctrl-C too, and asks before it quits
             lab.wait()
     return lab.returncode
+
+
+def _put_first(environment: dict[str, str], name: str, folder: str) -> None:
+    """Put a folder at the front of a search path."""
+    environment[name] = os.pathsep.join(filter(None, [folder, environment.get(name)]))
 
 
 def _check(file: Path) -> int:

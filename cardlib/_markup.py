@@ -8,7 +8,7 @@ from pathlib import Path
 
 # A notebook that is not trusted drops style sheets, so each class is copied to where it is used.
 _CSS = re.sub(r"([:;])\s+", r"\1", Path(__file__).with_name("_styles.css").read_text("utf-8"))
-_STYLES = dict(re.findall(r"(?m)^\.([\w-]+) \{\s*([^}]*?)\s*\}", _CSS))
+STYLES = dict(re.findall(r"(?m)^\.([\w-]+) \{\s*([^}]*?)\s*\}", _CSS))
 
 
 def element(styles: str, html: str = "", tag: str = "div", title: str = "", **more: object) -> str:
@@ -17,7 +17,7 @@ def element(styles: str, html: str = "", tag: str = "div", title: str = "", **mo
     `styles` are names from _styles.css, and `more` are properties that vary, such as a width.
     """
     own = [f"{name.replace('_', '-')}:{value}" for name, value in more.items()]
-    style = ";".join(own + [_STYLES[name] for name in styles.split()])
+    style = ";".join(own + [STYLES[name] for name in styles.split()])
     tooltip = f' title="{escape(title)}"' if title else ""
     return f'<{tag}{tooltip} style="{style}">{html}</{tag}>'
 

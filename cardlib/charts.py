@@ -47,7 +47,8 @@ def draw_heatmap(counts: list[list[int]]) -> Picture:
         "axis upright right", axis.format("Slot<br>before"), height=f"{6 * len(counts)}px"
     )
     plot = element("framed", squares) + element("axis", axis.format("Slot after the shuffle"))
-    return Picture(f"{side}<div>{plot}</div>{element('apart', legend)}").inside("heatmap")
+    chart = element("chart shrinks", side + element("shrinks", plot))
+    return Picture(chart + element("apart", legend)).inside("heatmap")
 
 
 def draw_bars(values: Any, title: str) -> Picture:
@@ -59,8 +60,8 @@ def draw_bars(values: Any, title: str) -> Picture:
     bars = ""
     text = title
     for label, value in pairs:
-        name = element("right", escape(label), tag="span", width=f"{width}px")
-        bar = element("bar", tag="i", width=f"{round(360 * value / longest)}px")
-        bars += element("bar-row", f"{name}{bar}{value:g}")
+        name = element("bar-name right", escape(label), tag="span", width=f"{width}px")
+        bar = element("bar", tag="i", width=f"{value / longest:.1%}")
+        bars += element("bar-row", name + element("bar-track", f"{bar}{value:g}"))
         text += f"\n{label}: {value:g}"
     return Picture(f"<div><b>{escape(title)}</b>{bars}</div>", text)

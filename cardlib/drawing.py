@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 from html import escape
 
 from cardlib._card_reader import Scored, with_points
-from cardlib._markup import Picture, element
-from cardlib.deck import CardSuitType, CardType, value_name
+from cardlib._markup import STYLES, Picture, element
+from cardlib.deck import DECK_SIZE, CardSuitType, CardType, value_name
 from cardlib.hands import PLAYERS, TWO_OF_CLUBS
 
 __all__ = ["draw_cards"]
@@ -27,14 +27,21 @@ def short_name(card: CardType) -> str:
     return (value if value.isdigit() else value[0]) + SUIT_LOOKS[card.suit][0]
 
 
+def named_card(styles: str, marks: str, card: CardType, points: int) -> str:
+    """A card that shows `marks`, and gives its name and points to a screen reader and a pointer."""
+    # An untrusted notebook drops aria-hidden and aria-label, but it keeps inert and alt.
+    name = f"{card}: {points} points"
+    label = f'<img alt="{name}" title="{name}" style="{STYLES["card-name"]}">'
+    return element(styles, f"<div inert>{marks}</div>{label}")
+
+
 def draw_cards(cards: Iterable[object], mark: Collection[int] = ()) -> Picture:
-    """Draw cards left to right, 26 to a row. Those at the indexes in `mark` are raised."""
+    """Draw cards left to right, up to 26 in a row. Those at the indexes in `mark` are raised."""
     scored = _read(cards)
-    rows = [
-        _fan(scored[start : start + 26], [index - start for index in mark])
-        for start in range(0, len(scored), 26)
-    ]
-    return Picture("".join(rows) or "No cards", _names(scored) or "No cards").inside("felt mat")
+    picture = Picture(_fan(scored, mark), _names(scored))
+    if not scored:
+        picture = Picture("No cards", "No cards")
+    return picture.inside("felt mat")
 
 
 def table_picture(
@@ -59,12 +66,12 @@ def table_picture(
         if lead in faces:
             centre = centre or f"Player {player} has the {lead}, and leads."
             heading += " " + element("leads", f"{short_name(lead)}{NO_EMOJI} leads", tag="b")
-        fan = _fan(hand, [index for index, card in enumerate(faces) if card == (raised or lead)])
-        seats.append(element("seat", heading + fan))
+        mark = [index for index, card in enumerate(faces) if card == (raised or lead)]
+        seats.append(element("seat", heading + _fan(hand, mark, room=DECK_SIZE // PLAYERS)))
         lines.append(f"Player {player} ({total} points): {_names(hand)}")
 
     top, right, bottom, left = seats
-    middle = left + element("centre", escape(centre)) + right
+    middle = right + element("centre", escape(centre)) + left
     html = "".join(element("table-row", row) for row in (top, middle, bottom))
     return Picture(html, "\n".join([*lines, centre])).inside("felt table")
 
@@ -77,8 +84,11 @@ def _names(cards: list[Scored]) -> str:
     return " ".join(short_name(card) for card, _ in cards)
 
 
-def _fan(cards: list[Scored], mark: Collection[int]) -> str:
-    """One row of overlapping cards. Those at the indexes in `mark` are raised."""
+def _fan(cards: list[Scored], mark: Collection[int], room: int = 0) -> str:
+    """Overlapping cards, in as many rows as they need. Those at the indexes in `mark` are raised.
+
+    Places are kept for `room` cards, so that the page stays still while a hand fills.
+    """
     html = ""
     for index, (card, points) in enumerate(cards):
         sign, ink = SUIT_LOOKS[card.suit]
@@ -86,5 +96,6 @@ def _fan(cards: list[Scored], mark: Collection[int]) -> str:
         if points:
             marks += element("badge gold" if points > 0 else "badge blue", str(points))
         styles = f"card {ink} {'raised' if index in mark else 'lying'}"
-        html += element("place", element(styles, marks, title=f"{card}: {points} points"))
+        html += element("place", named_card(styles, marks, card, points))
+    html += element("place") * (room - len(cards))
     return element("fan", html)

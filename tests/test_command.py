@@ -65,7 +65,7 @@ def test_an_empty_folder_and_a_damaged_file_are_named(tmp_path, capsys):
 
 
 def test_start_opens_jupyterlab_and_leaves_ctrl_c_to_it(tmp_path, monkeypatch):
-    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path))
+    monkeypatch.setenv("JUPYTER_CONFIG_PATH", "mine")
 
     def wait():
         if lab.wait.call_count == 1:
@@ -77,6 +77,7 @@ def test_start_opens_jupyterlab_and_leaves_ctrl_c_to_it(tmp_path, monkeypatch):
         assert main(["start", str(tmp_path)]) == 3
     assert launch.call_args.args[0][-2:] == ["jupyterlab", "00_start.ipynb"]
     assert launch.call_args.kwargs["cwd"] == tmp_path
+    assert launch.call_args.kwargs["env"]["JUPYTER_CONFIG_PATH"].endswith(f"{os.pathsep}mine")
 
 
 def test_ctrl_c_ends_a_command_without_a_traceback():
@@ -101,6 +102,9 @@ def test_start_from_a_wheel_copies_the_students_notebooks_and_keeps_their_work(t
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert not any("instructor" in name or "solved" in name for name in wheel.namelist())
+        config = "data/etc/jupyter/jupyter_server_config.d/cardlib.json"
+        assert any(name.endswith(config) for name in wheel.namelist())
+        assert "cardlib/_jupyter/labconfig/page_config.json" in wheel.namelist()
         wheel.extractall(tmp_path / "site")
     mine = tmp_path / "my lessons"
     mine.mkdir()

@@ -6,21 +6,21 @@ from typing import Any
 import ipywidgets as widgets
 
 from cardlib._markup import Picture, caption, code, stack
+from cardlib.widgets.saving import WIDGET_MIME_TYPE
 
-_WIDGET_MIME_TYPE = "application/vnd.jupyter.widget-view+json"
-_SAVED_NOTICE = "This is a saved picture. To get its buttons, choose Run > Run All Cells."
-# JupyterLab gives this class to a widget that was saved, and has no kernel behind it.
-_WHEN_REOPENED = f"""<style>
-.cardlib.jupyter-widgets-disconnected::before, .cardlib .jupyter-widgets-disconnected::before,
-.cardlib.jupyter-widgets-disconnected .widget-hbox, .cardlib-asleep {{ display: none }}
-.cardlib.jupyter-widgets-disconnected .cardlib-asleep {{ display: block }}
-</style><b class="cardlib-asleep">{_SAVED_NOTICE}</b>"""
+_SAVED_NOTICE = (
+    "This is a saved picture of what the cell showed first. "
+    "To get its buttons, choose Run > Run All Cells."
+)
+# A screen reader announces changes only in a live region that stays on the page. A widget's own
+# element stays, but ipywidgets cannot give it a role, so an image that fails to load does that.
+_MAKE_LIVE = """<img hidden src="" onerror="this.parentNode?.setAttribute('role', 'status')">"""
 
 
 class Live(widgets.VBox):
     """A row of controls above a picture, which is drawn again when a `watched` one changes.
 
-    The picture is also what a saved notebook shows.
+    The picture is also what a saved notebook shows. A screen reader announces its first line.
     """
 
     _ipython_display_ = None  # ipywidgets 7 would use this, and leave out the still picture
@@ -29,10 +29,10 @@ class Live(widgets.VBox):
         self, controls: list[Any], watched: list[Any], draw: Callable[[], Picture]
     ) -> None:
         self._canvas = widgets.HTML()
+        self._status = widgets.HTML()
         self._make_picture = draw
         bar = widgets.HBox(controls, layout={"flex_flow": "row wrap", "align_items": "center"})
-        super().__init__([bar, widgets.HTML(_WHEN_REOPENED), self._canvas])
-        self.add_class("cardlib")
+        super().__init__([bar, self._status, self._canvas])
         for control in watched:
             control.observe(self._repaint, "value")
         self._repaint()
@@ -46,11 +46,14 @@ class Live(widgets.VBox):
         self._picture = picture.inside("canvas")
         self._canvas.value = self._picture.html
 
+        first_line, _, _ = picture.text.partition("\n")
+        self._status.value = _MAKE_LIVE + caption(first_line).inside("unseen").html
+
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         """Give Jupyter the widget, and a still picture for where no kernel runs."""
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
         still = caption(_SAVED_NOTICE).inside("faint").html + self._picture.html
-        return {_WIDGET_MIME_TYPE: view, "text/html": still, "text/plain": self._picture.text}
+        return {WIDGET_MIME_TYPE: view, "text/html": still, "text/plain": self._picture.text}
 
 
 class Stepper(Live):

@@ -13,7 +13,7 @@ def shuffle_steps(seed: int) -> Iterator[Picture]:
     deck = CardClass()
     deck.shuffle_card(seed)
     cards = list(FRESH_ORDER)
-    yield caption("A new deck: slot 0 at top left, slot 51 at bottom right.") + draw_cards(cards)
+    yield caption("A new deck: slot 0 is the first card, and slot 51 the last.") + draw_cards(cards)
 
     for i in range(DECK_SIZE - 1, 0, -1):
         # A settled card never moves again, so the shuffled deck gives away every pick.

@@ -18,6 +18,7 @@ from nbgrader import preprocessors
 from cardlib.checks.course.adapting import fill_in
 from cardlib.checks.course.course_file import Course
 from cardlib.checks.parts import PARTS
+from cardlib.widgets.saving import drop_widgets
 
 NOTEBOOKS = Path(__file__).resolve().parents[1]
 SOLVED = NOTEBOOKS / "instructor" / "assignment_solved.ipynb"
@@ -42,11 +43,10 @@ def run(notebook: NotebookNode, folder: Path, allow_errors: bool = False) -> Non
 
 def record(notebook: NotebookNode, folder: Path) -> None:
     run(notebook, folder)
-    notebook.metadata = nbformat.from_dict(METADATA)  # which drops the widgets' state
+    notebook.metadata = nbformat.from_dict(METADATA)
+    drop_widgets(notebook)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
-            # Without its live view, a widget is shown as the still picture stored beside it.
-            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
             if "traceback" in output:  # a library's frames name folders of this computer
                 output.traceback = [part for part in output.traceback if not _in_a_file(part)]
 

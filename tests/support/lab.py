@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from urllib.parse import urljoin
 
 import psutil
 from playwright.sync_api import sync_playwright
@@ -20,6 +21,7 @@ c.ServerApp.port = 0
 c.ServerApp.allow_root = True
 c.LabApp.open_browser = False
 c.LabApp.expose_app_in_browser = True
+c.JupyterNotebookApp.expose_app_in_browser = True
 c.LabApp.news_url = None
 c.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"
 c.LabApp.extension_manager = "readonly"
@@ -27,19 +29,18 @@ c.LabApp.extension_manager = "readonly"
 
 
 @contextmanager
-def jupyterlab(folder, notebook="00_start.ipynb"):
-    """Run `cardlib start`, and give a page that shows one of the notebooks."""
+def jupyterlab(folder, notebook="00_start.ipynb", command=("cardlib", "start", ".")):
+    """Run this Python module in `folder`/lessons, and give a page that shows a notebook."""
     names = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
     (home := folder / "jupyter").mkdir(exist_ok=True)
-    (home / "jupyter_lab_config.py").write_text(SERVER)
-    settings = home / "lab" / "user-settings" / "@jupyterlab" / "apputils-extension"
-    settings.mkdir(parents=True, exist_ok=True)
-    (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+    (home / "jupyter_server_config.py").write_text(SERVER)
     for stale in home.glob("jpserver-*.json"):
         stale.unlink()
-    command = [sys.executable, "-m", "cardlib", "start", folder / "lessons"]
+    (lessons := folder / "lessons").mkdir(exist_ok=True)
     environment = os.environ | dict.fromkeys(names, str(home))
-    starter = psutil.Popen(command, env=environment, stderr=subprocess.DEVNULL)
+    starter = psutil.Popen(
+        [sys.executable, "-m", *command], cwd=lessons, env=environment, stderr=subprocess.DEVNULL
+    )
     try:
         server = _wait_for_server(home, starter)
         with sync_playwright() as playwright:
@@ -56,11 +57,27 @@ def jupyterlab(folder, notebook="00_start.ipynb"):
         starter.wait()
 
 
-def run_all(page):
+def wait_for_kernel(page):
     page.wait_for_function(
-        "jupyterapp.shell.currentWidget.sessionContext?.session?.kernel?.status == 'idle'"
+        "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
     )
+
+
+def run_all(page):
+    wait_for_kernel(page)
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
+
+
+def reopen(page, path):
+    """Begin a new sitting at a path such as lab/tree/NAME, with no kernel left from the last."""
+    page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+    page.goto(urljoin(page.url, f"/{path}"))
+    page.wait_for_selector(".jp-Notebook .jp-Cell")
+    wait_for_kernel(page)
+
+
+def save(page):
+    page.evaluate("jupyterapp.shell.currentWidget.context.save()")
 
 
 def show_cell(page, index):

@@ -49,16 +49,6 @@ def remembered_course(*folders: Path) -> Course | None:
     return None
 
 
-def trust_the_lessons() -> None:
-    """Sign our notebooks, since JupyterLab shows a saved widget only in one that it trusts."""
-    import nbformat
-    from nbformat.sign import NotebookNotary
-
-    notary = NotebookNotary()
-    for text in _students_notebooks(Course({})).values():
-        notary.sign(nbformat.reads(text, as_version=4))
-
-
 def assignment_texts(course: Course) -> list[str]:
     """The assignment's text cells, as this course's students are given them."""
     cells = adapted(json.loads((_NOTEBOOKS / ASSIGNMENT).read_bytes())["cells"], course)
