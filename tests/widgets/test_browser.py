@@ -17,6 +17,7 @@ pytestmark = pytest.mark.skipif(
 
 
 SETUP = """from ipywidgets import interact
+from cardlib import CardSuitType
 from cardlib.charts import draw_bars
 from cardlib.checks import Lesson
 from cardlib.deck import FRESH_ORDER
