@@ -17,13 +17,15 @@ pytestmark = pytest.mark.skipif(
 
 
 SETUP = """from ipywidgets import interact
-from cardlib import CardSuitType
+from enum import Enum
 from cardlib.charts import draw_bars
 from cardlib.checks import Lesson
 from cardlib.deck import FRESH_ORDER
 from cardlib.drawing import draw_cards
 from cardlib.views import hand_frame
 from cardlib.widgets import dealer, shuffle_tester, stepper, watch
+class CardSuitType(Enum):
+    DIAMOND, CLUB, HEART, SPADE = 1, 2, 3, 4
 def cut(cards):
     cards[:] = cards[9:] + cards[:9]
 def points_table(seed):

@@ -12,7 +12,7 @@ from typing import Any
 from cardlib._card_reader import Scored, face_of, fields_of
 from cardlib._markup import Picture, code, element, labelled
 from cardlib.deck import CardClass, CardType
-from cardlib.drawing import NO_EMOJI, SUIT_LOOKS, short_name
+from cardlib.drawing import NO_EMOJI, SUIT_LOOKS, named_card, short_name
 from cardlib.harness.calls import brief
 from cardlib.harness.ownership import is_learner_class
 
@@ -159,7 +159,7 @@ def _small_card(card: CardType, points: int) -> str:
     sign, ink = SUIT_LOOKS[card.suit]
     badge = element("small-badge", str(points)) if points else ""
     marks = f"{short_name(card)[:-1]}<br>{sign}{NO_EMOJI}{badge}"
-    return element(f"small-card {ink}", marks, title=str(card))
+    return named_card(f"small-card {ink}", marks, card, points)
 
 
 def _attributes(item: object) -> Any:

@@ -97,7 +97,7 @@ def test_a_step_shows_the_line_the_variables_the_change_and_the_prints():
         "n: 1",
         "printed: hi",
     ]
-    styles = re.findall(r'style="([^"]*)"><div title="\d of Spades"', html(widget))
+    styles = re.findall(r'style="([^"]*)"><div [^>]*><div inert>\d<br>♠', html(widget))
     assert styles[0] == styles[1] != styles[2] == styles[5]  # the two that moved stand out
 
 
@@ -190,7 +190,7 @@ def test_a_wrong_argument_is_explained(arguments, words):
 
 def test_a_students_text_stays_text():
     widget = watch(function("cards[0] = x = '<img src=x>'; print(x)"), SIX)
-    assert "<img" not in html(widget)
+    assert not re.search(r"<img(?! alt=\"\w+ of )", html(widget))  # only a card's name is an image
     assert "&lt;img" in html(widget)
 
 
