@@ -1,8 +1,8 @@
 """The lessons as a student gets them: blank, with mistakes, and with the printed solutions."""
 
+import dis
 import re
 import subprocess
-import symtable
 import sys
 from itertools import pairwise
 
@@ -188,8 +188,9 @@ def test_a_blank_lesson_shows_a_frame_and_only_its_last_cell_fails_nbval(folder,
 def test_no_global_can_hide_a_missing_self(name):
     cells = solve(nbformat.from_dict(LESSONS[name])).cells
     source = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
-    table = symtable.symtable(source, name, "exec")
-    assigned = {symbol.get_name() for symbol in table.get_symbols() if symbol.is_assigned()}
+    # Since Python 3.12, symtable lists a comprehension's own variables among the globals.
+    steps = dis.get_instructions(compile(source, name, "exec"))
+    assigned = {step.argval for step in steps if step.opname in ("STORE_NAME", "STORE_GLOBAL")}
     assert "lesson" in assigned
     assert not assigned & {"cards", "count", "_cards", "_count", "suit", "value", "points"}
 
