@@ -56,3 +56,12 @@ def message(report):
 
 def watch_lines(report):
     return re.findall(r"run `(watch\(.*?\))` in a new cell", message(report))
+
+
+def notebook_with(key, answer):
+    """As answered(), but None if the answer's own cell stops with an error, before its check."""
+    try:
+        load(above(key) + answer)
+    except Exception:
+        return None
+    return answered(key, answer)
