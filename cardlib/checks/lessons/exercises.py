@@ -1,7 +1,8 @@
 """The lessons' exercises that are no part of the assignment."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise, permutations, starmap
 from typing import Any
@@ -19,6 +20,10 @@ from cardlib.deck import FRESH_ORDER, VALUES, CardSuitType, CardType
 from cardlib.hands import seeded_hands
 from cardlib.harness import Blocked, Crash, Fault, NotStarted, WrongRules, by_name, part
 from cardlib.views import deal_frame
+
+# Each player's points.
+Totals = dict[int, float]
+_NO_POINTS: Totals = {1: 0, 2: 0, 3: 0, 4: 0}
 
 
 @part("CardSuitType", defines=["CardSuitType"])
@@ -85,7 +90,7 @@ def make_cards(bench: CardBench) -> None:
         raise Fault("We called `make_cards` twice, and got the very same list both times.")
 
 
-@part("The contract of deal_card", needs=["deck"])
+@part("The contract of deal_card", needs=["deal_card"])
 def contract(bench: CardBench) -> None:
     """`deal_card` has a docstring with a description, a `Pre:` line and a `Post:` line. On an
     empty deck it raises `IndexError`, and the count stays at 0.
@@ -163,7 +168,12 @@ def private(bench: CardBench) -> None:
     if not any(name.startswith("_") for name in fields_of(deck)):
         raise NotStarted("The attributes of `CardClass` are not private yet.")
     for method in METHODS:
-        bench.call_method(deck, method)
+        try:
+            bench.call_method(deck, method)
+        except Crash as crash:
+            # Any other error has nothing to do with names, and is left to that method's check.
+            if isinstance(crash.__cause__, AttributeError):
+                raise
     if public := [name for name in fields_of(deck) if not name.startswith("_")]:
         raise Fault(f"Its methods use an attribute called `{public[0]}`, which is not private.")
 
@@ -172,16 +182,19 @@ def private(bench: CardBench) -> None:
 def heart_points(bench: CardBench) -> None:
     """`heart_points(frame)` returns a table with the total of each player's Hearts."""
 
-    def right(deal: Any) -> Any:
+    def right(deal: Any) -> Totals:
         return _totals(deal[deal["suit"] == "Heart"])
 
-    bench.compare(
-        "heart_points",
-        [[deal_frame(seeded_hands(seed))] for seed in (7, 1, 42)],
-        right,
-        wrong={"It adds up every suit.": _totals, "It keeps no rows at all.": lambda _: {}},
-        read=lambda result, deal: _read_as(result, right(deal), _totals(deal), {}),
-    )
+    def read(result: object, deal: Any) -> Totals:
+        readings = _readings(result)
+        if not readings:
+            saw = f"`heart_points` returned {describe(result)}."
+            raise bench.fault(f"{saw} We could not find one total for each player in it.")
+        return right(deal) if right(deal) in readings else readings[0]
+
+    wrong = {"It adds up every suit.": _totals, "It finds no points at all.": lambda _: _NO_POINTS}
+    deals = [[deal_frame(seeded_hands(seed))] for seed in (7, 1, 42)]
+    bench.compare("heart_points", deals, right, wrong, read)
 
 
 @part(needs=["points", "shuffle", "deal_hands"])
@@ -190,51 +203,53 @@ def points_table(bench: CardBench) -> None:
     the column `points`.
     """
 
-    def read(frame: Any, seed: int) -> object:
+    def read(frame: Any, _: object) -> object:
         _expect_a_frame(bench, frame)
         names = [*frame.index.names, *frame.columns]
         if names.count("player") != 1 or "points" not in frame.columns:
             raise bench.fault("The table needs a label `player` and a column `points`.")
         if len(frame) != 4:
             raise bench.fault(f"The table has {len(frame)} rows, and there are four players.")
-        return _read_as(_totals(frame), totals_for(seed), totals_for(7))
+        totals = frame.groupby("player")["points"].sum()
+        return next(iter(_readings(totals)), totals.to_dict())
 
     wrong = {"It gives the table of seed 7, whatever its seed is.": lambda _: totals_for(7)}
     bench.compare("points_table", [[7], [42], [0]], totals_for, wrong, read)
 
 
-def totals_for(seed: int) -> Any:
+def totals_for(seed: int) -> Totals:
     """Each player's points in the deal that this seed names."""
     return _totals(deal_frame(seeded_hands(seed)))
 
 
-def _read_as(result: object, *candidates: dict[int, int]) -> object:
-    """Return the first of these totals that the result shows, or else the result itself."""
-    readings = list(_readings(result))
-    for totals in candidates:
-        if _scores(totals, totals.values()) in readings:
-            return totals
-    return result
-
-
-def _readings(result: Any) -> Iterator[list[object]]:
+def _readings(result: Any) -> list[Totals]:
     """Read a table in every way: any row or column may hold the players, and another the totals."""
     import pandas as pd
 
     if isinstance(result, dict):
         result = pd.Series(result)
     if not isinstance(result, pd.Series | pd.DataFrame):
-        return
+        return []
+
     table = pd.DataFrame(result).astype(object)
+    readings: list[Totals | None] = []
     for side in (table, table.T):
         columns = side.reset_index(allow_duplicates=True).to_numpy().T
-        yield from starmap(_scores, permutations(columns, 2))
+        readings += starmap(_as_totals, permutations(columns, 2))
+    return list(filter(None, readings))
 
 
-def _scores(players: Any, totals: Any) -> list[object]:
-    """Pair each player's number, as in 1 or "Player 1", with their total. A 0 is left out."""
-    pairs = zip(players, totals, strict=True)
-    return sorted(((str(player)[-1:], total) for player, total in pairs if total != 0), key=str)
+def _as_totals(labels: Any, numbers: Any) -> Totals | None:
+    """Pair labels, such as 1 or "Player 1", with numbers. None unless each player has one total."""
+    totals = _NO_POINTS.copy()
+    for label, number in zip(labels, numbers, strict=True):
+        player = re.fullmatch(r"\D*([1-4])", str(label))
+        if not player or not isinstance(number, int | float):
+            return None
+        if number and totals[int(player[1])]:
+            return None
+        totals[int(player[1])] += number
+    return totals
 
 
 def _expect_a_frame(bench: CardBench, thing: object) -> None:
@@ -243,9 +258,9 @@ def _expect_a_frame(bench: CardBench, thing: object) -> None:
         raise bench.fault(f"`{name}` returned {describe(thing)}, not a DataFrame.")
 
 
-def _totals(rows: Any) -> Any:
+def _totals(rows: Any) -> Totals:
     """Add up each player's points in these rows of a DataFrame."""
-    return rows.groupby("player")["points"].sum().to_dict()
+    return _NO_POINTS | dict(rows.groupby("player")["points"].sum().items())
 
 
 @part()

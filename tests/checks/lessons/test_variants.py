@@ -12,9 +12,7 @@ from support.variants import REWRITES, mutants, rewritten
 from cardlib.checks import check
 
 SLIPS_EACH = 3
-INTERNAL = (
-    r"in_the_lesson|cardlib\.(harness|checks\.(?!check\())|Bench|<locals>| at 0x|`_show`"
-)
+INTERNAL = r"in_the_lesson|cardlib\.(harness|checks\.(?!check\())|Bench|<locals>| at 0x|`_show`"
 
 
 def expect_a_sound_report(report, notebook):

@@ -47,9 +47,11 @@ RIGHT = [
     ("slider", SLIDER, SLIDER + "\n" + solution("points_table")),
 ]  # fmt: skip
 WRONG = [
-    ("heart_points", TOTALS, 'frame.groupby(["player", "suit"], observed=True)[["points"]].sum()', "wrong in 3"),
-    ("heart_points", TOTALS, "hearts", "wrong in 3"),
-    ("heart_points", ".sum()", ".sum", "wrong in 3"),
+    ("heart_points", TOTALS, 'frame.groupby(["player", "suit"], observed=True)[["points"]].sum()', "could not find one total"),
+    ("heart_points", TOTALS, "hearts", "could not find one total"),
+    ("heart_points", "==", "!=", "calls that we made.\nWe ran"),
+    ("heart_points", '"Heart"', '"Hearts"', "finds no points at all"),
+    ("heart_points", ".sum()", ".sum", "the function `sum` itself"),
     ("test_dealing", "assert ", "", "catch 0 of our 4"),
     ("sort", "return sorted(hand, key=by_suit_then_value)", "return tuple(sorted(hand, key=by_suit_then_value))", "a tuple of 13, not a list"),
     ("slider", "(0, 100)", "[0, 100]", "a menu, and not a slider"),
@@ -121,6 +123,12 @@ def test_a_piece_does_not_wait_for_one_that_it_has_no_use_for():
     report = answered("print", "def print_cards(hand): print(7)", unwritten)["report"]
     assert report.results[0].status == "failed"
     assert check_exercise(load("def swap(c, i, j): c[i] = c[j]")["swap"]).results[0].cause
+
+
+def test_a_broken_method_is_not_put_down_to_its_contract_or_its_names():
+    assert attempt("contract", ("== 0", "!= 0")).results[0].status == "blocked"
+    private, dealing, _ = attempt("private", ("-= 1", "+= 1")).results
+    assert (private.status, dealing.status) == ("passed", "crashed")
 
 
 def test_a_test_that_deals_nothing_is_not_started():
