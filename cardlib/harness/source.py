@@ -6,7 +6,6 @@ import linecache
 import textwrap
 import threading
 import warnings
-from collections.abc import Callable
 from functools import lru_cache
 from types import CodeType
 from typing import Any
@@ -59,9 +58,3 @@ def source_of(function: Any) -> str:
         return textwrap.dedent(inspect.getsource(function))
     except (OSError, TypeError):
         return ""
-
-
-def has_node(function: Callable[..., object], matches: Callable[[ast.AST], bool]) -> bool:
-    """Say whether a function's source has such a node. True if there is no source to tell by."""
-    found = parse(source_of(function))
-    return not found or any(map(matches, ast.walk(found[0])))

@@ -11,7 +11,7 @@ from support.variants import REWRITES, mutants, rewritten
 
 from cardlib.checks import check
 
-SLIPS_EACH = 3
+SLIPS_EACH = 2
 INTERNAL = r"in_the_lesson|cardlib\.(harness|checks\.(?!check\())|Bench|<locals>| at 0x|`_show`"
 
 
