@@ -57,7 +57,7 @@ def _traced_back(attempt: Attempt) -> Finding:
     for name, earlier in faults.items():
         title = attempt.rubric.parts[name].title
         if isinstance(earlier, RiskyHabit) and attempt.run(mended=[*broken, name]).result.passed:
-            cause = f"It passes when we change this, under “{title}”: {earlier}"
+            cause = f"The cause is in “{title}”. {earlier}"
             return found._replace(result=found.result._replace(cause=cause), cured_by=earlier)
         if earlier.lines and earlier.lines[-1:] == found.result.lines[-1:]:
             return attempt.finding(Blocked(f"This waits for “{title}”: it stops on the same line."))
