@@ -25,6 +25,8 @@ from cardlib.grading.output.sheet import Sheet
 from cardlib.grading.run.job import ENDINGS, INTERRUPTED
 from cardlib.harness import AssignmentSpec
 
+_HELD_BACK = "Held back from import.csv and feedback.zip until you confirm these hand marks:"
+
 
 def grade_class(
     path: Path,
@@ -40,15 +42,15 @@ def grade_class(
     if column and not sheet:
         raise ValueError("--column names a column of the sheet, so it needs --sheet")
 
-    with open_files(path) as files:
+    with open_files(path) as (files, set_aside):
         # Read all the input first, so that a mistake in it is found before anything is written.
         marker = Marker(spec)
         layout, students, unowned = find_students(files, marker.classifier)
         if not students:
             raise ValueError(f"{path} holds no submissions")
-        hand_marks = read_hand_marks(adjust, students, spec.rubric)
+        hand_marks, unread = read_hand_marks(adjust, students, spec.rubric)
         lms_sheet = Sheet(sheet, column, students) if sheet else None
-        ledger = Ledger([*(file.parent for file in adjust), out])
+        ledger = Ledger(adjust, out)
 
         # Each row says "interrupted" until its student is marked.
         rows = [
@@ -57,7 +59,9 @@ def grade_class(
         ]
         gradebook = Gradebook(rows, spec.rubric, layout)
         sections = gradebook.sections
-        sections["Taken to be nobody's:"] = [str(file.path) for file in unowned[:10]]
+        not_marked = [*set_aside, *(file.path for file in unowned)]
+        sections["These files and folders were not marked:"] = sorted(map(str, not_marked))
+        sections["These columns of hand marks were not read:"] = unread
 
         stop = marker.supervisor.stop
         with (
@@ -65,14 +69,19 @@ def grade_class(
             _stopping_on_a_signal(stop),
             _saying_what_is_kept(results),
         ):
-            missing = class_files.missing_students(out, students)
-            sections["In the earlier grades.csv, and not in this one:"] = missing
+            earlier = class_files.earlier_grades(out)
             not_returned = _mark_everyone(gradebook, marker, ledger, results, progress)
             if stop.is_set():
                 gradebook.interrupted = True
                 sections["Grading was stopped:"] = [f"In {out}, {results.what_is_kept}."]
                 return gradebook
 
+            sections |= class_files.changes(earlier, gradebook)
+            sections[_HELD_BACK] = [
+                f"{row.student.label}: {'; '.join(row.unconfirmed)}"
+                for row in rows
+                if row.unconfirmed
+            ]
             sections["Not in feedback.zip, so send their pages yourself:"] = not_returned
             if lms_sheet:
                 sections |= class_files.write_import(results.folder, lms_sheet, gradebook)
@@ -96,16 +105,20 @@ def _mark_everyone(
         if marked.outcome is INTERRUPTED:
             return
         row = Row(waiting.student, marked, waiting.hand_marks, gradebook.rubric)
-        if parts := ledger.outdated(row, marked):
+        if outdated := ledger.outdated(row, marked):
+            row.unconfirmed += outdated
             row.review_reasons.append(
-                f"The hand mark for {', '.join(parts)} may be from before the work changed. "
-                "Check it, and then delete its line or change its marks or comment."
+                f"The hand mark for {', '.join(outdated.values())} may be from before the work "
+                "changed, so the score is held back. Read the new page. To confirm the mark, add "
+                "a word to its comment. Or change the mark, or delete its line. Then grade again."
             )
 
         marks = marks_explained(row, marked.outcome, gradebook.rubric)
         page = feedback_page(row, marks, marked)
         returned = lms_feedback(gradebook.layout, row, marks, page)
-        if not returned and gradebook.layout in (CANVAS, MOODLE):
+        if row.unconfirmed:
+            returned = None
+        elif not returned and gradebook.layout in (CANVAS, MOODLE):
             not_returned.append(f"{row.student.label}: {row.upload.name}")
         results.save(at, row, page, marked.answers, returned)
 

@@ -37,7 +37,7 @@ class Line(NamedTuple):
 
 
 class Table(NamedTuple):
-    """A CSV file. Bytes that are not UTF-8 stay in `text`, and can be written back unharmed."""
+    """A CSV file. `text` keeps any byte order mark and line endings, to be written back."""
 
     text: str
     separator: str
@@ -51,7 +51,10 @@ def read_table(path: Path) -> Table:
         raise ValueError(f"there is no file called {path}")
     if path.stat().st_size > LARGEST_TABLE:
         raise ValueError(f"{path} is over the limit of {LARGEST_TABLE // 10**6} MB")
-    text = path.read_bytes().decode("utf-8", "surrogateescape")
+    try:
+        text = path.read_bytes().decode("utf-8")
+    except UnicodeDecodeError:
+        raise ValueError(f"{path} is not UTF-8 text: save it as CSV UTF-8") from None
     if "\0" in text:
         raise ValueError(f"{path} is a workbook or UTF-16 text: save it as CSV UTF-8")
 

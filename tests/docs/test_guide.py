@@ -98,12 +98,13 @@ def test_a_resubmission_and_an_appeal(run):
     Path("class/one_101_9001_assignment.ipynb").unlink()
     hand_in("one_101_9003")
     for _ in range(2):
-        run(RETURN)
+        assert "One (101): a hand mark may be for earlier work" in run(RETURN)
+        assert imported() == ["", "100.00", ""]
         assert "sort, adjustment, trick may be from before" in listed(read_rows(RESULTS))["one"]
     edit(SHEET, "101,,trick,7,,Half right.\n", guide_block("on appeal"))
     edit(SHEET, "sort,3", "sort,6")
     edit(SHEET, "One day", "Two days")
-    run(RETURN)
+    assert "two (102): 100 becomes 88" in run(RETURN)
     assert (imported(), listed(read_rows(RESULTS))) == (["95.00", "88.00", ""], {})
 
 

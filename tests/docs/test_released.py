@@ -55,6 +55,14 @@ def test_a_stored_hand_in_gets_the_same_marks_in_the_same_columns(tmp_path, vers
     assert bool(listed(rows)) == (version == 2)
 
 
+def test_a_stored_ledger_still_knows_which_work_a_hand_mark_was_for(tmp_path):
+    options = store(tmp_path, 3)
+    path = tmp_path / "class" / "one_101_9001_assignment.ipynb"
+    path.write_text(path.read_text("utf-8").replace("value <= 10", "value < 10"), "utf-8")
+    rows, _ = graded(tmp_path, {}, **options)
+    assert "style, sort, adjustment may be from before" in listed(rows)["one"]
+
+
 def test_a_stored_handout_still_gives_its_own_assignment(tmp_path):
     store(tmp_path, 3)
     assert main(["start", str(tmp_path / "handout"), "--no-launch"]) == 0

@@ -1,11 +1,13 @@
 """List the files in a zip, a folder or one file. Nothing is extracted or changed."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from itertools import islice
+from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 from time import localtime
 from typing import IO, NamedTuple
 from zipfile import BadZipFile, ZipFile
@@ -13,16 +15,26 @@ from zipfile import BadZipFile, ZipFile
 MOST_FILES = 50_000
 LARGEST_ARCHIVE = 4_000_000_000
 LARGEST_FILE = 20_000_000
-_LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
+# What a system or an editor leaves behind.
+_LITTER = re.compile(
+    r"__macosx|__pycache__|thumbs\.db|desktop\.ini|\.ds_store|\.ipynb_checkpoints|(\._|~\$).*",
+    re.IGNORECASE,
+)
+_HIDDEN = re.compile(r"\.(?!.*\.(py|ipynb)$).*", re.IGNORECASE)
+_OF_AN_ENVIRONMENT = re.compile(
+    r"bin|etc|[Ii]nclude|[Ll]ib(64)?|man|Scripts|share|pyvenv\.cfg|CACHEDIR\.TAG"
+)
+_OF_RESULTS = re.compile(r"code|feedback(\.zip)?|.*\.csv")
 
 
 class File(NamedTuple):
-    """One file of a download, on the disk or in a zip. `saved` is its date and time."""
+    """One file or folder of a download, on the disk or in a zip. `saved` is its date and time."""
 
     path: PurePosixPath
     size: int
     saved: tuple[int, ...]
     open: Callable[[], IO[bytes]]
+    is_folder: bool = False
 
     @property
     def is_code(self) -> bool:
@@ -40,12 +52,12 @@ class File(NamedTuple):
 
 
 @contextmanager
-def open_files(path: Path) -> Iterator[list[File]]:
-    """List the files at a path. They can be read until the `with` ends."""
+def open_files(path: Path) -> Iterator[tuple[list[File], set[PurePosixPath]]]:
+    """List the files at a path, and what is set aside. They can be read until the `with` ends."""
     if not path.exists():
         raise ValueError(f"{path} does not exist")
     if path.is_dir():
-        yield _without_litter(_folder_files(path))
+        yield _sort_out(_folder_files(path))
     elif path.suffix.lower() == ".zip":
         try:
             archive = ZipFile(path, metadata_encoding="utf-8")
@@ -54,9 +66,9 @@ def open_files(path: Path) -> Iterator[list[File]]:
         except UnicodeDecodeError:
             raise ValueError(f"the names in {path} are not UTF-8: unzip it first") from None
         with archive:
-            yield _without_litter(_zip_files(archive))
+            yield _sort_out(_zip_files(archive))
     else:
-        yield [disk_file(path.resolve(), path.name)]
+        yield [disk_file(path.resolve(), path.name)], set()
 
 
 def _zip_files(archive: ZipFile) -> Iterator[File]:
@@ -67,24 +79,34 @@ def _zip_files(archive: ZipFile) -> Iterator[File]:
         path = _normal_path(name)
         if path.is_absolute() or ".." in path.parts or PureWindowsPath(name).drive:
             raise ValueError(f"the zip has an entry that points outside it: {name!r}")
-        if not name.endswith("/"):
-            yield File(path, entry.file_size, entry.date_time, partial(archive.open, entry))
+        opener = partial(archive.open, entry)
+        yield File(path, entry.file_size, entry.date_time, opener, is_folder=name.endswith("/"))
 
 
 def _folder_files(root: Path) -> Iterator[File]:
     for folder, folders, names in os.walk(root):
-        folders[:] = [name for name in folders if not _is_skipped(Path(folder, name))]
-        for name in names:
+        for name in folders + names:
             path = Path(folder, name)
             file = disk_file(path, path.relative_to(root).as_posix())
+            file = file._replace(is_folder=name in folders)
             is_inside = path.is_file() and path.resolve().is_relative_to(root.resolve())
             yield file if is_inside else file._replace(open=_refuse_link)
+        folders[:] = [
+            name for name in folders if not _is_no_work(Path(folder, name), os.path.exists)
+        ]
 
 
-def _is_skipped(folder: Path) -> bool:
-    """True for a hidden folder, a folder of results or a virtual environment."""
-    holds_results = (folder / "grades.csv").exists() and (folder / "feedback").exists()
-    return folder.name.startswith(".") or holds_results or (folder / "pyvenv.cfg").exists()
+def _is_no_work(path: PurePath, exists: Callable[[PurePath], bool]) -> bool:
+    """True for litter, what is hidden, and the parts of a virtual environment or of results.
+
+    A student's own files may stand beside those parts.
+    """
+    name = path.name
+    if _LITTER.fullmatch(name) or _HIDDEN.fullmatch(name):
+        return True
+    if _OF_RESULTS.fullmatch(name):
+        return exists(path.with_name("grades.csv")) and exists(path.with_name("feedback"))
+    return bool(_OF_AN_ENVIRONMENT.fullmatch(name)) and exists(path.with_name("pyvenv.cfg"))
 
 
 def disk_file(path: Path, name: str) -> File:
@@ -104,15 +126,27 @@ def _normal_path(name: str) -> PurePosixPath:
     return PurePosixPath(unicodedata.normalize("NFC", name))
 
 
-def _without_litter(files: Iterator[File]) -> list[File]:
-    """Sort the files, and drop those that a system or an editor left behind."""
-    kept = []
-    for count, file in enumerate(files, start=1):
-        if count > MOST_FILES:
-            raise ValueError(f"there are more files than the limit of {MOST_FILES:,}")
-        is_hidden = file.path.name.startswith("._" if file.is_code else (".", "~$"))
-        is_in_hidden_folder = any(folder.startswith(".") for folder in file.path.parts[:-1])
-        is_litter = _LITTER.intersection(map(str.lower, file.path.parts))
-        if not (is_hidden or is_in_hidden_folder or is_litter):
-            kept.append(file)
-    return sorted(kept, key=lambda file: file.path)
+def _sort_out(listing: Iterator[File]) -> tuple[list[File], set[PurePosixPath]]:
+    """Return the files that may be work, in order, and the paths of all else but litter.
+
+    A folder that holds no work is named once, in place of all that is in it.
+    """
+    files = list(islice(listing, MOST_FILES + 1))
+    if len(files) > MOST_FILES:
+        raise ValueError(f"there are more files than the limit of {MOST_FILES:,}")
+
+    everything = set(_steps(*files))
+    no_work = {path for path in everything if _is_no_work(path, everything.__contains__)}
+    kept = [file for file in files if not file.is_folder and no_work.isdisjoint(_steps(file))]
+
+    in_use = {PurePosixPath(), *_steps(*kept)}
+    rest = {path for path in everything - in_use if path.parent in in_use}
+    set_aside = {path for path in rest if not _LITTER.fullmatch(path.name)}
+    return sorted(kept, key=lambda file: file.path), set_aside
+
+
+def _steps(*files: File) -> Iterator[PurePosixPath]:
+    """Yield the path of each file, and of each folder on the way to it."""
+    for file in files:
+        yield file.path
+        yield from file.path.parents

@@ -1,9 +1,9 @@
 """How each LMS names the files in its bulk download."""
 
-import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -99,11 +99,17 @@ def _blackboard(files: list[File]) -> Iterator[Upload]:
 
 def _guess_title(labels: list[str]) -> str:
     """Take the assignment's title to be the words with which all Blackboard's labels begin."""
-    title = os.path.commonprefix(labels).rpartition("_")[0]
+    title = "_".join(shared_start(label.split("_")[:-1] for label in labels))
     # A short last word may belong to the user names, as "stu" does in stu_101 and stu_202.
     are_numbered = all(label.rpartition("_")[2].isdigit() for label in labels)
     user_prefix = r"_[a-z]{1,7}$" if are_numbered else r"_[a-z]{1,3}$"
     return re.sub(user_prefix, "", title)
+
+
+def shared_start(lists: Iterable[Sequence[str]]) -> list[str]:
+    """Find the words with which all these lists begin."""
+    columns = map(set, zip(*lists, strict=False))
+    return [word for (word,) in takewhile(lambda words: len(words) == 1, columns)]
 
 
 def _receipt_heading(file: File) -> re.Match[str] | None:

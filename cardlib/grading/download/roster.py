@@ -1,6 +1,5 @@
 """Work out whose each file is. Nobody is merged with a classmate, and nobody is dropped."""
 
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -10,7 +9,7 @@ from typing import NamedTuple
 
 from cardlib.grading.download.classifier import Classifier
 from cardlib.grading.download.files import File
-from cardlib.grading.download.layouts import Upload, recognise
+from cardlib.grading.download.layouts import Upload, recognise, shared_start
 
 # Beside the submissions, these are the instructor's or the LMS's.
 _UNOWNED = re.compile(r"index\.html|.*\.(csv|tsv|xlsx?|ods|toml)", re.IGNORECASE)
@@ -78,7 +77,7 @@ def _by_place(uploads: list[Upload], classifier: Classifier) -> tuple[list[Stude
     """Work out the students, and the layout, from the folders and names of their files."""
     code = [each for each in uploads if each.file.is_code]
     # How many folders, from the top down, hold all the code.
-    top = len(os.path.commonprefix([each.path.parts[:-1] for each in code or uploads]))
+    top = len(shared_start(each.path.parts[:-1] for each in code or uploads))
     depth = _depth_of_students(uploads, top, classifier)
     stems = Counter(each.path.stem for each in code)
 

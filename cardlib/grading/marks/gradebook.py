@@ -52,6 +52,8 @@ class Row:
         self.still_to_mark = [part for part in rubric.by_hand if is_open and part not in self.marks]
         self._is_foreign = is_open and marked.mismatch.is_foreign
         self.review_reasons = self._review_reasons(marked)
+        # Where the hand marks are that may be for earlier work.
+        self.unconfirmed: list[str] = []
         self._remarks = list(self._make_remarks(marked, rubric))
 
     def _review_reasons(self, marked: MarkedFile) -> list[str]:
@@ -95,6 +97,8 @@ class Row:
         """Why the score may not go to the LMS, or "" if it may."""
         if self.score is None:
             return "it has no mark"
+        if self.unconfirmed:
+            return "a hand mark may be for earlier work, and is still to be confirmed"
         if self._is_foreign:
             return "it was made for another course: see --course"
         return "a part is still to mark by hand" if self.still_to_mark else ""

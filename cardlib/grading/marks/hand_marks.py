@@ -5,16 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
-from unicodedata import normalize
 
-from cardlib.grading.csv_cells import number, read_table
+from cardlib.grading.csv_cells import Line, number, read_table
 from cardlib.grading.download.roster import Student
-from cardlib.grading.marks.matching import id_key, names_agree
+from cardlib.grading.marks.matching import ClassList
 from cardlib.harness import Rubric, round_marks
 
 ADJUSTMENT = "adjustment"
 WHOLE_MARK = "total"
-_COLUMNS = ("student_id", "student", "part", "marks", "comment")
+_COLUMNS = ("student_id", "student", "part", "marks", "out_of", "comment")
 
 
 class _Entry(NamedTuple):
@@ -40,18 +39,18 @@ class HandMarks:
         self.comments: list[tuple[str, str]] = []
         # The whole mark, in place of the sum of the parts.
         self.total: float | None = None
+        self.entries: list[_Entry] = []
         self._who = student.id or student.name
-        self._entries: list[_Entry] = []
 
     def add(self, entry: _Entry) -> None:
         """Take in one line. A repeat is ignored, and a contradiction raises ValueError."""
         part = entry.part
-        same_part = [each for each in self._entries if each.part == part]
+        same_part = [each for each in self.entries if each.part == part]
         for each in same_part:
             is_a_repeat = each.marks == entry.marks and each.comment == entry.comment
             if is_a_repeat and not entry.adds_to(each):
                 return
-        self._entries.append(entry)
+        self.entries.append(entry)
 
         if entry.comment:
             self.comments.append((part, entry.comment))
@@ -73,60 +72,85 @@ class HandMarks:
 
 def read_hand_marks(
     paths: Sequence[Path], students: list[Student], rubric: Rubric
-) -> list[HandMarks]:
-    """Read each student's hand marks from the files. A ValueError names the line that is wrong."""
+) -> tuple[list[HandMarks], list[str]]:
+    """Read each student's hand marks, and name the markers' own columns, which are not read.
+
+    A ValueError names the line that is wrong.
+    """
     most = {**rubric.marks, **rubric.by_hand, ADJUSTMENT: rubric.max_score}
     has_a_part_called_total = WHOLE_MARK in map(str.casefold, most)
     if not has_a_part_called_total:
         most[WHOLE_MARK] = rubric.max_score
 
     found = list(map(HandMarks, students))
-    ids = [id_key(student.id) for student in students]
-    names = [name_key(student.name) for student in students]
+    unread = set()
+    class_list = ClassList(students)
     distinct_paths = {path.resolve(): path for path in paths}.values()
     for path in distinct_paths:
-        for where, row in _rows(path):
+        for where, cells in _rows(path, class_list, most):
+            unread |= {f"{name}, in {path}" for name in cells if name not in _COLUMNS}
+            row = defaultdict(str, cells)
             try:
-                at = _find_student(row, ids, names)
-                part, marks = _part_and_marks(row, most)
+                if _is_unfilled(cells, rubric):
+                    continue
+                part, marks = _part_and_marks(row, most, rubric)
+                at = _find_student(row, class_list)
             except ValueError as error:
-                raise ValueError(f"{where}: {error}") from None
+                # This shows a cell that has slid under the wrong heading.
+                reading = ", ".join(f"{text!r} under {name}" for name, text in cells.items())
+                raise ValueError(f"{where}: {error}. The line has {reading}.") from None
             found[at].add(_Entry(path, where, part, marks, row["comment"]))
 
     if not has_a_part_called_total:
         for hand_marks in found:
             hand_marks.total = hand_marks.marks.pop(WHOLE_MARK, None)
-    return found
+    return found, sorted(unread)
 
 
-def _find_student(row: dict[str, str], ids: list[str], names: list[str]) -> int:
+def _is_unfilled(cells: dict[str, str], rubric: Rubric) -> bool:
+    """True for a row of our own sheet to which nothing was added. Any other blank is refused."""
+    if "marks" in cells or "comment" in cells:
+        return False
+    if len(cells) == 1:
+        raise ValueError("all of it is in one cell")
+    if cells.keys() - _COLUMNS or not cells.keys() >= {"part", "out_of"}:
+        raise ValueError("it has nothing under marks or comment")
+    part = cells["part"]
+    return part in rubric.by_hand and number(cells["out_of"]) == rubric.by_hand[part]
+
+
+def _find_student(row: dict[str, str], class_list: ClassList) -> int:
     """Find the place in the class of the one student whom a row names, by id or else by name."""
-    who = row["student_id"] or row["student"]
-    who_key = name_key(who)
-    given_name = name_key(row["student"])
-
-    wanted_id = id_key(who_key)
-    matches = [at for at, each in enumerate(ids) if each and each == wanted_id]
-    if len(matches) > 1:  # a Moodle group's number can be a person's too
-        matches = [at for at in matches if names[at] == given_name] or matches
-    matches = matches or [at for at, name in enumerate(names) if name == who_key]
+    name = row["student"]
+    who = row["student_id"] or name
+    matches = class_list.find(who, name)
     if len(matches) != 1:
         many = "more than one student" if matches else "no student in the download"
         raise ValueError(f"{who!r} is the id or name of {many}")
 
-    name = names[matches[0]]
-    if row["student_id"] and given_name not in ("", name) and not names_agree(row["student"], name):
-        raise ValueError(f"the id {who} is that of {name!r}, not of {row['student']!r}")
+    if row["student_id"] and name and not class_list.is_called(matches[0], name):
+        raise ValueError(
+            f"the id {who} is that of {class_list.names[matches[0]]!r}, not of {name!r}"
+        )
     return matches[0]
 
 
-def _part_and_marks(row: dict[str, str], most: dict[str, float]) -> tuple[str, float | None]:
+def _part_and_marks(
+    row: dict[str, str], most: dict[str, float], rubric: Rubric
+) -> tuple[str, float | None]:
     """Read a row's part and its marks. A comment needs neither."""
     parts = {name.casefold(): name for name in most}
     part = parts.get(row["part"].casefold(), "")
     text = row["marks"]
-    if not part and (row["part"] or text):
+    out_of = row["out_of"]
+    if not part and (row["part"] or text or out_of):
         raise ValueError(f"there is no part {row['part']!r}; the parts are {', '.join(most)}")
+    if number(row["comment"]) is not None:
+        raise ValueError("its comment is only a number: move it to marks, or add some words")
+    if out_of and not text and part not in rubric.by_hand:
+        raise ValueError("it has something under out_of, but nothing under marks")
+    if out_of and number(out_of) != most[part]:
+        raise ValueError(f"out_of must be {most[part]} for {part}, and the mark goes under marks")
     if not text:
         return part, None
 
@@ -137,36 +161,34 @@ def _part_and_marks(row: dict[str, str], most: dict[str, float]) -> tuple[str, f
     return part, round_marks(marks)
 
 
-def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
-    """Yield each row that has marks or a comment: where it is, and its cells by heading."""
-    lines = iter(read_table(path).lines)
-    for heading in lines:  # a title may stand above it
-        names = [text.casefold().replace(" ", "_") for text in heading.texts]
-        names = [{"mark": "marks", "comments": "comment"}.get(name, name) for name in names]
-        if {"part", "marks"} <= set(names) and {"student_id", "student"} & set(names):
-            break
-    else:
-        raise ValueError(
-            f"{path} needs the headings student_id (or student), part, marks and comment"
-        )
-    if twice := [name for name in _COLUMNS if names.count(name) > 1]:
-        raise ValueError(f"{path} has two columns called {twice[0]}")
-
+def _rows(
+    path: Path, class_list: ClassList, most: dict[str, float]
+) -> Iterator[tuple[str, dict[str, str]]]:
+    """Yield each row under the heading: where it is, and its filled cells by heading."""
+    lines = read_table(path).lines
+    heading, names = _heading(path, lines)
     for line in lines:
         where = f"{path}, line {line.number}"
-        if re.search("[\udc80-\udcff]", "".join(line.texts)):
-            raise ValueError(f"{where} is not UTF-8 text: save the file as CSV UTF-8")
-        if any(text and not heading.text(at) for at, text in enumerate(line.texts)):
+        if line.number < heading.number:
+            # A title may stand there, but no line that names a student or a part.
+            words = re.findall(r"[^,;\s][^,;\t]*", ",".join(line.texts).casefold())
+            if len(words) > 1 and any(word in most or class_list.find(word) for word in words):
+                raise ValueError(f"{where} is above the headings: move it below them")
+        elif any(text and not heading.text(at) for at, text in enumerate(line.texts)):
             raise ValueError(
                 f"{where} has more cells than headings: put quotes round any with a comma"
             )
-        row = defaultdict(str, zip(names, line.texts, strict=False))
-        is_a_heading = line.texts == heading.texts  # as when two files have been joined
-        if (row["marks"] or row["comment"]) and not is_a_heading:
-            yield where, row
+        elif line.texts != heading.texts:  # it comes again where two files have been joined
+            yield where, {name: text for name, text in zip(names, line.texts, strict=False) if text}
 
 
-def name_key(text: str) -> str:
-    """Put a name in the form in which names are compared."""
-    # grades.csv puts a ' before what a spreadsheet would take for a formula.
-    return normalize("NFC", re.sub(r"'(?=[\s\"]*[=+\-@])", "", text)).casefold()
+def _heading(path: Path, lines: list[Line]) -> tuple[Line, list[str]]:
+    """Find the line of headings, and give the name of each column."""
+    for line in lines:
+        names = [text.casefold().replace(" ", "_") for text in line.texts]
+        names = [{"mark": "marks", "comments": "comment"}.get(name, name) for name in names]
+        if {"part", "marks"} <= set(names) and {"student_id", "student"} & set(names):
+            if twice := [name for name in _COLUMNS if names.count(name) > 1]:
+                raise ValueError(f"{path} has two columns called {twice[0]}")
+            return line, names
+    raise ValueError(f"{path} needs the headings student_id (or student), part, marks and comment")

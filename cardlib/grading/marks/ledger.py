@@ -1,12 +1,11 @@
 """What a folder of results remembers from one run to the next, for the sake of hand marks."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from cardlib.grading.marks.gradebook import Row
-from cardlib.grading.marks.hand_marks import WHOLE_MARK
 from cardlib.grading.marks.marking import MarkedFile
 
 LEDGER = ".ledger.json"
@@ -15,39 +14,43 @@ LEDGER = ".ledger.json"
 class Ledger:
     """Which work each hand mark was given for, and which rows the markers have been offered."""
 
-    def __init__(self, folders: Iterable[Path]) -> None:
-        """Read these folders' ledgers, where there are any. A later folder's wins."""
-        # For a student, and for each line of hand marks: the fingerprint of the work.
+    def __init__(self, files: Sequence[Path], out: Path) -> None:
+        """Read any ledgers beside these files of hand marks, and then the one in `out`."""
+        self._files = files
+        # The fingerprint of the work: for a student, for each line of their hand marks, and for
+        # the last run that was given each file.
         self._work: dict[str, str] = {}
         self._offered: set[str] = set()
-        for folder in folders:
+        for folder in [*(file.parent for file in files), out]:
             with suppress(FileNotFoundError, ValueError, LookupError, TypeError):
                 saved = json.loads((folder / LEDGER).read_bytes())
                 self._work |= saved["work"]
                 self._offered = set(saved["offered"])
 
-    def outdated(self, row: Row, marked: MarkedFile) -> list[str]:
-        """List the parts whose hand marks may be for other work, until their lines change."""
+    def outdated(self, row: Row, marked: MarkedFile) -> dict[str, str]:
+        """Find the lines that may be for other work, until they change: each place and its part."""
         now = marked.fingerprint
         before = self._work.get(_key(row))
-        self._work[_key(row)] = now
+        # Once there have been two versions, a file that is new to us may be for either.
+        self._work[_key(row)] = now if before in (None, now) else "several"
 
         full_marks = {each.part: each.earned for each in marked.outcome.results if each.passed}
-        hand_marks = row.hand_marks
-        given = dict(hand_marks.marks)
-        if hand_marks.total is not None:
-            given[WHOLE_MARK] = hand_marks.total
+        outdated = {}
+        for path, where, part, marks, comment in row.hand_marks.entries:
+            if marks is None:
+                continue
+            # A new line was written since its file was last given. With no earlier run, we can
+            # only see that it takes marks from a part that passes.
+            is_suspect = marks < full_marks.get(part, marks)
+            basis = self._work.get(_file_key(row, path), before)
+            basis = basis or ("unknown" if is_suspect else now)
+            line_key = _key(row, part, marks, [comment] if comment else [])
+            if self._work.setdefault(line_key, basis) != now:
+                outdated[where] = part
 
-        parts = []
-        for part, marks in given.items():
-            comments = [comment for about, comment in hand_marks.comments if about == part]
-            # A new line was written from the last run's page. With no last run, we can only see
-            # that it takes marks from a part that passes.
-            is_suspect = part in full_marks and marks < full_marks[part]
-            basis = before or ("unknown" if is_suspect else now)
-            if self._work.setdefault(_key(row, part, marks, comments), basis) != now:
-                parts.append(part)
-        return parts
+        for path in self._files:
+            self._work[_file_key(row, path)] = now
+        return outdated
 
     def offer(self, row: Row, part: str) -> bool:
         """Note that a file of hand marks has a row for this. False if an earlier one had."""
@@ -62,3 +65,7 @@ class Ledger:
 
 def _key(row: Row, *more: object) -> str:
     return json.dumps([row.student.id or row.student.name, *more])
+
+
+def _file_key(row: Row, path: Path) -> str:
+    return _key(row, "file", str(path.resolve()))

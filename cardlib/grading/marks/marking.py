@@ -61,7 +61,7 @@ class Marker:
         if not 0 < len(candidates) <= MOST_UPLOADS:
             reason = f"There is no assignment as an .ipynb or .py file, only {_names(uploads)}."
             if candidates:
-                reason = f"{len(candidates)} files is over the limit of {MOST_UPLOADS}."
+                reason = f"These are over the limit of {MOST_UPLOADS} files: {_names(uploads)}."
             marked = _unreadable(uploads[0], reason)
             return marked._replace(review_reasons=[reason, *student.review_reasons])
 
@@ -85,8 +85,8 @@ class Marker:
         unmarked = [upload for upload in unused if self._may_be_an_attempt(upload, student)]
         if unmarked:
             reasons.append(f"Also handed in, and not marked: {_names(unmarked)}.")
-        documents = [each for each in unused if not (each.file.is_code or each in unmarked)]
-        remark = f"Also in its folder: {_names(documents)}." if documents and not student.id else ""
+        others = [upload for upload in unused if upload not in unmarked]
+        remark = f"Its other files: {_names(others)}." if others else ""
         return best._replace(review_reasons=reasons, remark=remark)
 
     def mark_file(self, upload: Upload, code: list[Upload]) -> MarkedFile:
@@ -137,7 +137,7 @@ def _unreadable(upload: Upload, reason: str) -> MarkedFile:
 
 
 def _names(uploads: list[Upload]) -> str:
-    return ", ".join(upload.name for upload in uploads[:5])
+    return ", ".join(upload.name for upload in uploads)
 
 
 def _review_reasons(marked: MarkedFile) -> Iterator[str]:
@@ -145,6 +145,10 @@ def _review_reasons(marked: MarkedFile) -> Iterator[str]:
     outcome = marked.outcome
     given = [marked.mismatch.review_reason, outcome.reason, *outcome.review_reasons]
     yield from filter(None, given)
+
+    for reason in filter(None, dict.fromkeys(result.review_reason for result in outcome.results)):
+        titles = [result.title for result in outcome.results if result.review_reason == reason]
+        yield f"{', '.join(titles)}: {reason}"
 
     lost = [result for result in outcome.results if not result.passed]
     if not lost:
@@ -155,9 +159,6 @@ def _review_reasons(marked: MarkedFile) -> Iterator[str]:
     if saved_total > outcome.score:
         yield f"The total saved in the notebook is {round_marks(saved_total)}, which is higher."
 
-    for reason in dict.fromkeys(result.review_reason for result in lost if result.review_reason):
-        titles = [result.title for result in lost if result.review_reason == reason]
-        yield f"{', '.join(titles)}: {reason}"
     if blocked := [result.title for result in lost if result.status == Blocked.status]:
         yield f"{', '.join(blocked)}: A slip in an earlier part may have cost these marks too."
 

@@ -1,8 +1,9 @@
-"""Match the students of a download to the rows of an LMS's sheet."""
+"""Match the students of a download to the rows of a table."""
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 from unicodedata import category, normalize
 
@@ -72,6 +73,13 @@ def _rows_for(
     named = [row for row, person in enumerate(people) if _is_named(person, student.name)]
     if len(named) != 1:
         raise ValueError("no single row has its name")
+
+    # With no id, only a middle name may be missing: Ann Lee need not be Mary Ann Lee.
+    listed = people[named[0]].names[0]
+    words = _words(listed)
+    theirs = set(_words(student.name))
+    if theirs < set(words) and not theirs >= {words[0], words[-1]}:
+        raise ValueError(f"its name is only a part of {listed}")
     return named
 
 
@@ -105,17 +113,54 @@ def _is_named(person: Person, name: str) -> bool:
 def names_agree(listed: str, name: str) -> bool:
     """Say whether two names are one person's.
 
-    They have the same words in any order, perhaps run together, or with a middle name left out.
+    They have the same whole words in any order, perhaps run together, or with some left out.
     """
-    ours = _words(listed)
-    theirs = _words(name)
-    fewer, more = sorted((set(ours), set(theirs)), key=len)
-    squashed = "".join(theirs)
-    is_run_together = len(squashed) == len("".join(ours)) and all(word in squashed for word in ours)
-    return bool(ours) and (is_run_together or (len(fewer) > 1 and fewer <= more))
+    fewer, more = sorted((_words(listed), _words(name)), key=len)
+    if len(set(fewer)) > 1 and set(fewer) <= set(more):
+        return True
+    have_the_same_letters = sorted("".join(fewer)) == sorted("".join(more))
+    return bool(fewer) and have_the_same_letters and _is_made_of(" ".join(fewer), *sorted(more))
+
+
+@cache  # many orders of the words leave the same remainder, which is then tried only once
+def _is_made_of(text: str, *words: str) -> bool:
+    """Say whether a text is just these words, in some order, with or without spaces between."""
+    for at, word in enumerate(words):
+        rest = text.removeprefix(word).lstrip()
+        if text.startswith(word) and _is_made_of(rest, *words[:at], *words[at + 1 :]):
+            return True
+    return not text and not words
 
 
 def _words(name: str) -> list[str]:
-    """Split a name into words, with no capitals and no accents."""
+    """Split a name into words, with no capitals and no accents. "Lee, Ann" gives Ann first."""
+    name = " ".join(reversed(name.split(",")))
     plain = "".join(sign for sign in normalize("NFKD", name.casefold()) if category(sign)[0] != "M")
     return re.findall(r"[^\W_]+", plain)
+
+
+class ClassList:
+    """Finds the students whom the rows of hand marks, or of an earlier grades.csv, name."""
+
+    def __init__(self, students: list[Student]) -> None:
+        self._ids = [id_key(student.id) for student in students]
+        self.names = [_name_key(student.name) for student in students]
+
+    def find(self, who: str, name: str = "") -> list[int]:
+        """List the places of those whose id, or else whose whole name, is `who`."""
+        who = _name_key(who)
+        wanted_id = id_key(who)
+        found = [at for at, each in enumerate(self._ids) if each and each == wanted_id]
+        # A Moodle group's number can be a person's too.
+        named = [at for at in found if self.names[at] == _name_key(name)]
+        return named or found or [at for at, each in enumerate(self.names) if each == who]
+
+    def is_called(self, at: int, name: str) -> bool:
+        """Say whether the student at this place goes by this name."""
+        return _name_key(name) == self.names[at] or names_agree(name, self.names[at])
+
+
+def _name_key(text: str) -> str:
+    """Put a name in the form in which names are compared."""
+    # grades.csv puts a ' before what a spreadsheet would take for a formula.
+    return normalize("NFC", re.sub(r"'(?=[\s\"]*[=+\-@])", "", text)).casefold()

@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from cardlib.grading.csv_cells import csv_line, read_table
+from cardlib.grading.csv_cells import csv_line, number, read_table
 from cardlib.grading.download.roster import Student
 from cardlib.grading.marks.gradebook import Gradebook
-from cardlib.grading.marks.hand_marks import name_key
 from cardlib.grading.marks.ledger import Ledger
-from cardlib.grading.marks.matching import id_key
+from cardlib.grading.marks.matching import ClassList
 from cardlib.grading.output.folder import unused_path, write_csv, write_whole
 from cardlib.grading.output.sheet import Sheet
 from cardlib.harness import round_marks
@@ -49,12 +48,40 @@ def write_hand_marks_file(out: Path, gradebook: Gradebook, ledger: Ledger) -> li
     return [str(path)] if lines else []
 
 
-def missing_students(out: Path, students: list[Student]) -> list[str]:
-    """Name those in the folder's grades.csv who are not among these students."""
-    try:
-        lines = read_table(out / "grades.csv").lines
-    except ValueError:  # there is none
-        return []
-    earlier = [Student(name=line.text(0), id=line.text(1), uploads=[]) for line in lines[1:]]
-    present = {(name_key(each.name), id_key(each.id)) for each in students}
-    return [each.label for each in earlier if (name_key(each.name), id_key(each.id)) not in present]
+def earlier_grades(out: Path) -> list[dict[str, str]]:
+    """Read the rows of the folder's grades.csv, if it has one. Excel may have saved it again."""
+    path = out / "grades.csv"
+    lines = read_table(path).lines if path.exists() else []
+    return [dict(zip(lines[0].texts, line.texts, strict=False)) for line in lines[1:]]
+
+
+def changes(earlier: list[dict[str, str]], gradebook: Gradebook) -> dict[str, list[str]]:
+    """Return the sections of the summary that compare a regrade with the earlier grades.csv."""
+    rows = gradebook.rows
+    class_list = ClassList([row.student for row in rows])
+    newcomers = dict(enumerate(rows)) if earlier else {}
+    missing = []
+    # Whose total each is, with the old text and the new number.
+    totals = []
+    for cells in earlier:
+        student = Student(cells.get("student", ""), cells.get("student_id", ""), uploads=[])
+        old = cells.get("score", "")
+        has_an_id = student.id and "E+" not in student.id  # Excel rounds a long id to 1.2E+11
+        found = class_list.find(student.id if has_an_id else student.name, student.name)
+        if len(found) == 1:
+            newcomers.pop(found[0], None)
+            totals.append((student.label, old, rows[found[0]].score))
+        else:
+            missing.append(student.label)
+            totals.append((student.label, old, None))
+    totals += [(row.student.label, "", row.score) for row in newcomers.values()]
+
+    changed = [
+        f"{who}: {old or 'no mark'} becomes {'no mark' if new is None else new}"
+        for who, old, new in totals
+        if (bool(old) if new is None else number(old) != new)
+    ]
+    return {
+        "These totals differ from those in the earlier grades.csv:": changed,
+        "In the earlier grades.csv, and not in this one:": missing,
+    }

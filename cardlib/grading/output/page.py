@@ -44,7 +44,7 @@ def marks_explained(row: Row, outcome: Outcome, rubric: Rubric) -> Picture:
     if row.score is None:
         top = _heading("This has no mark yet") + caption("Please talk to your instructor.")
     elif hand_marks.marks or rubric.by_hand or hand_marks.total is not None:
-        so_far = " so far" if row.still_to_mark else ""
+        so_far = " so far" if row.still_to_mark or row.unconfirmed else ""
         top = _heading(f"Your mark{so_far}: {row.score} of {rubric.max_score}")
 
     most = {**rubric.marks, **rubric.by_hand}

@@ -109,7 +109,7 @@ class Sheet:
                 cells = [cell for at, cell in enumerate(cells) if at < kept or at == self._column]
             pieces += [text[done : line.fields[0].start], self._table.separator.join(cells)]
             done = line.fields[-1].end
-        return "".join([*pieces, text[done:]]).encode("utf-8", "surrogateescape")
+        return "".join([*pieces, text[done:]]).encode()
 
     def _decimal_mark(self) -> str:
         """Tell from the sheet's own numbers whether it has decimal points or commas."""
@@ -159,7 +159,7 @@ def _canvas(heading: Line, below: list[Line]) -> _Form | None:
     id_at = heading.texts.index("ID")
     lines = [line for line in below if line.text(id_at)]
     points = next((line for line in below if line.text(0) and not line.text(id_at)), Line(0, []))
-    people = [Person([_name(line, *range(id_at))], line.text(id_at)) for line in lines]
+    people = [Person([", ".join(line.texts[:id_at])], line.text(id_at)) for line in lines]
     name_columns = heading.texts.index("Section") + 1 if "Section" in heading.texts else columns[0]
     return _Form(lines, people, {at: _points(points.text(at)) for at in columns}, name_columns)
 
@@ -176,7 +176,7 @@ def _blackboard(heading: Line, below: list[Line]) -> _Form | None:
     id_at = heading.texts.index("Username") if "Username" in heading.texts else 2
     people = []
     for line in below:
-        name = _name(line, *reversed(range(id_at)))  # the last name stands first
+        name = " ".join(reversed(line.texts[:id_at]))  # the last name stands first
         user = line.text(id_at)
         people.append(Person([name, user], user))
     numbered = [at for at, text in enumerate(heading.texts) if re.search(r"\| *\d+$", text)]
@@ -201,16 +201,10 @@ def _moodle(heading: Line, below: list[Line]) -> _Form | None:
 
     groups = slice(2, max(columns, default=0))
     people = [
-        Person([_name(line, 1), found.group(), found["word"]], found["id"], line.texts[groups])
+        Person([line.text(1), found.group(), found["word"]], found["id"], line.texts[groups])
         for line, found in zip(below, filter(None, identifiers), strict=True)
     ]
     return _Form(below, people, columns, is_capped=True) if columns else None
-
-
-def _name(line: Line, *columns: int) -> str:
-    """Join these columns into a name. Excel's plain CSV has a Western letter as a Latin-1 byte."""
-    name = " ".join(map(line.text, columns))
-    return re.sub("[\udc80-\udcff]", lambda byte: chr(ord(byte[0]) & 0xFF), name)
 
 
 def _points(text: str) -> float | None:

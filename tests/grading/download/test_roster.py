@@ -112,7 +112,7 @@ def zipped(folder, names):
 
 
 def roster_of(path):
-    with files.open_files(path) as found:
+    with files.open_files(path) as (found, _):
         return find_students(found, Classifier(CardSpec(Course({}))))
 
 
@@ -150,6 +150,44 @@ def test_a_file_that_may_be_a_classmates_is_listed_but_is_not_on_the_page(tmp_pa
 def test_a_file_that_gets_no_row_is_named(tmp_path):
     roster = roster_of(zipped(tmp_path, ["a.py", "05_sort.ipynb", "marks.csv"]))
     assert [str(file.path) for file in roster.unowned] == ["05_sort.ipynb", "marks.csv"]
+
+
+ENVIRONMENT = ["pyvenv.cfg", "bin/activate_this.py", "lib/site-packages/a.py", ".gitignore"]
+SET_ASIDE = {
+    "work beside an environment": (
+        ["cy/assignment.py", "cy/pyvenv.cfg", "cy/lib/a.py"], ["cy"], ["cy/lib", "cy/pyvenv.cfg"],
+    ),
+    "an environment": ([f"a/venv/{name}" for name in ENVIRONMENT], [], ["a/venv"]),
+    "work beside results": (
+        ["cy/assignment.py", "cy/grades.csv", "cy/feedback/a.html"], ["cy"], ["cy/feedback", "cy/grades.csv"],
+    ),
+    "results": (["out/grades.csv", "out/feedback/a.html", "out/code/a.py", "out/feedback.zip"], [], ["out"]),
+    "hidden": ([".cy/a.py", "a/.old/a.py", "b/.notes"], [], [".cy", "a/.old", "b/.notes"]),
+    "empty": (["cy/", "di/work/", "a/"], [], ["cy", "di"]),
+    "only litter": (["cy/.ipynb_checkpoints/a.ipynb", "di/.DS_Store"], [], ["cy", "di"]),
+    "litter": ([*LITTER, "a/__pycache__/a.pyc", "a/.ipynb_checkpoints/a.ipynb"], [], []),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("kind", SET_ASIDE)
+def test_what_is_no_work_is_named_once(tmp_path, kind):
+    names, more_students, named = SET_ASIDE[kind]
+    archive = zipped(tmp_path, ["a/assignment.py", "b/assignment.py", *names])
+    with zipfile.ZipFile(archive) as opened:
+        opened.extractall(tmp_path / "class")
+    for path in (archive, tmp_path / "class"):
+        with files.open_files(path) as (_, set_aside):
+            assert sorted(map(str, set_aside)) == named
+        assert [student.name for student in roster_of(path).students] == ["a", "b", *more_students]
+
+
+def test_no_list_of_files_is_cut_short(tmp_path):
+    tables = [f"table{n}.csv" for n in range(12)]
+    pictures = [f"picture{n}.png" for n in range(12)]
+    own = [f"s_1_assignsubmission_file/{name}" for name in ("a.py", *pictures)]
+    rows, gradebook = graded(tmp_path, dict.fromkeys([*tables, ".hidden/a.py", *own], ""))
+    assert {*tables, ".hidden"} <= set(str(gradebook).split())
+    assert all(name in rows["s"]["note"] for name in pictures)
 
 
 def test_backslashes_and_separate_accents(tmp_path):

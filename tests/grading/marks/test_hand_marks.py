@@ -25,10 +25,18 @@ from support.submissions import (
 )
 
 from cardlib.__main__ import main
+from cardlib.checks.course.card_spec import CardSpec
+from cardlib.checks.course.course_file import Course
+from cardlib.grading.download.roster import Student
+from cardlib.grading.marks.hand_marks import read_hand_marks
+from cardlib.grading.run.job import Outcome
+from cardlib.grading.run.supervisor import Supervisor
+from cardlib.harness.report import Result
 
 SLIP = edited(*WRONG["no Aces"][-1])
 CLASS = {"one_101_9001_a.py": SLIP, "two_102_9002_a.py": PLAIN, "three_103_9003_a.pdf": "%PDF"}
 HEADING = "student_id,part,marks,comment\n"
+OURS = "student_id,student,part,marks,out_of,comment\n"
 SHEET = "Student,ID,Section,Cards (7)\n    Points Possible,,,11\nOne,101,A,\nTwo,102,A,\n"
 
 
@@ -90,8 +98,21 @@ def test_hand_marks_reach_the_csv_the_page_and_the_sheet_and_survive_a_regrade(
         (HEADING + '101,sort,"1.000,5",', "must be from 0 to 6"),
         pytest.param("," * 20_000_001, "20 MB", id="huge"),
         ("id,part,marks\n101,sort,1", "needs the headings"),
-        ((HEADING + "101,sort,1,très").encode("cp1252"), "line 2 is not UTF-8"),
+        ((HEADING + "101,sort,1,très").encode("cp1252"), "save it as CSV UTF-8"),
         (HEADING.encode("utf-16"), "save it as CSV UTF-8"),
+        (OURS + "101,total,88,,Agreed.", "line 2: there is no part '88'.*'total' under student"),
+        (OURS + "101,,adjustment,,-5,", "line 2: .* under out_of, but nothing under marks"),
+        (OURS + "101,,sort,,6,Good", "under out_of, but nothing under marks"),
+        (OURS + "101,,,,Come and see me.", "line 2: it has nothing under marks or comment"),
+        (OURS + '"101,,total,88,,"', "line 2: all of it is in one cell"),
+        (OURS + "101;;total;88;;", "line 2: all of it is in one cell"),
+        (OURS + "101,,sort,,,", "line 2: it has nothing under marks or comment"),
+        (OURS + "101,,total,45,50,", "line 2: out_of must be 100 for total"),
+        (OURS + "101,,total,,,88", "line 2: its comment is only a number"),
+        (HEADING + "101,sort,2,5", "line 2: its comment is only a number"),
+        ("student_id,part,marks,score\n101,sort,,3", "line 2: .*'3' under score"),
+        ("101,sort,3,\n" + HEADING, "line 1 is above the headings"),
+        ('My marks\n"999,total,3"\n' + HEADING, "line 2 is above the headings"),
     ],
 )
 def test_a_wrong_line_is_refused_before_grading(tmp_path, content, words):
@@ -99,6 +120,87 @@ def test_a_wrong_line_is_refused_before_grading(tmp_path, content, words):
     with pytest.raises(ValueError, match=words):
         graded(tmp_path, CLASS, adjust=[tmp_path / "a.csv", tmp_path / "b.csv"])
     assert not (tmp_path / "out").exists()
+
+
+def test_only_an_untouched_row_of_our_sheet_is_passed_over(tmp_path):
+    rubric = CardSpec(Course({"by_hand": {"style": 20}})).rubric
+
+    def read(lines):
+        text = "Marks for style,week 3\n" + OURS.replace("\n", ",Marker\n") + lines
+        path = write_files(tmp_path, {"a.csv": text}) / "a.csv"
+        return read_hand_marks([path], [Student("johnsonmary", "101", [])], rubric)
+
+    (found,), unread = read("999,gone,style,,20,\n101,Mary Johnson,style,7,20.0,,AB")
+    assert (found.marks, unread) == ({"style": 7}, [f"marker, in {tmp_path / 'a.csv'}"])
+    for line, words in {
+        "101,,style,,7,": "out_of must be 20",
+        "101,,style,7,10,": "out_of must be 20",
+        "101,,style,,20,,7": "'7' under marker",
+        "101,,style,,20,7": "only a number",
+        "101,John Johnson,style,7,20,": "is that of 'johnsonmary'",
+    }.items():
+        with pytest.raises(ValueError, match=f"line 3: .*{words}"):
+            read(line)
+
+
+def test_a_regrade_names_every_total_that_changed(tmp_path):
+    download = {f"s{n}_{n:04}_9{n:03}_a.pdf": "" for n in range(1, 41)}
+    lines = "".join(f"{n},total,{n}.5,\n" for n in range(2, 41))
+    write_files(tmp_path, {"a.csv": HEADING + lines, "b.csv": HEADING + "1,total,0,\n2,total,2.5,"})
+    assert "totals differ" not in str(graded(tmp_path, download, adjust=tmp_path / "a.csv")[1])
+    assert "totals differ" not in str(graded(tmp_path, download, adjust=tmp_path / "a.csv")[1])
+
+    # Excel saves it again, with a mark typed in, the columns moved and one id rounded.
+    saved = "score;student;student_id\n;s1;1\n2,5;s2;2E+00\n77;s3;3\n9;gone;99\n"
+    saved += "".join(f"{n},5;s{n};{n}\n" for n in range(4, 41))
+    (tmp_path / "out" / "grades.csv").write_bytes(saved.replace("gone", "Š").encode("cp1250"))
+    with pytest.raises(ValueError, match="grades.csv .* save it as CSV UTF-8"):
+        graded(tmp_path, download, adjust=tmp_path / "b.csv")
+    (tmp_path / "out" / "grades.csv").write_text(saved)
+    said = str(graded(tmp_path, download, adjust=tmp_path / "b.csv")[1])
+    assert re.findall(r"  (.* becomes .*)", said) == [
+        "s1 (1): no mark becomes 0",
+        "s3 (3): 77 becomes no mark",
+        "gone (99): 9 becomes no mark",
+        *(f"s{n} ({n}): {n},5 becomes no mark" for n in range(4, 41)),
+    ]
+
+
+@pytest.mark.parametrize("runs_between", [0, 1])
+def test_a_second_markers_late_file_is_held_back_until_it_is_confirmed(tmp_path, runs_between):
+    first = tmp_path / "marks.csv"
+    second = tmp_path / "second" / "marks.csv"
+    write_files(tmp_path, {first: HEADING, second: HEADING + "101,total,5.5,", "export.csv": SHEET})
+
+    def run(work, *files):
+        download = {"one_101_9001_a.py": work, "two_102_9002_a.py": ""}
+        _, gradebook = graded(tmp_path, download, adjust=files, sheet=tmp_path / "export.csv")
+        imported = (tmp_path / "out" / "import.csv").read_text().splitlines()[2].split(",")[-1]
+        with zipfile.ZipFile(tmp_path / "out" / "feedback.zip") as returned:
+            assert ("one_101_9001_a.py" in returned.namelist()) == bool(imported)
+        return imported, str(gradebook)
+
+    run("x = 1")
+    for _ in range(runs_between):
+        run("x = 2", first)
+    for _ in range(2):
+        imported, said = run("x = 2", first, second)
+        assert imported == ""
+        assert f"confirm these hand marks:\n  one (101): {second}, line 2" in said
+
+    first.write_text(HEADING + "101,total,,Another marker's comment confirms nothing.")
+    assert run("x = 2", first, second)[0] == ""
+    second.write_text(HEADING + "101,total,5.5,Checked.")
+    assert run("x = 2", first, second)[0] == "0.60"
+    assert run("x = 3", first, second)[0] == ""
+
+
+def test_a_part_that_passes_can_ask_for_a_look(tmp_path, monkeypatch):
+    result = Result("sort", "Sorting", "passed", 6, 6, review_reason="It reads two ways.")
+    outcome = Outcome("finished", results=[result], review_reasons=["So does main."])
+    monkeypatch.setattr(Supervisor, "run", lambda *_: outcome)
+    rows, _ = graded(tmp_path, {"a.py": PLAIN})
+    assert listed(rows) == {"a": "So does main. Sorting: It reads two ways."}
 
 
 def test_canvas_gets_each_students_own_file_back_with_feedback_on_top(tmp_path):

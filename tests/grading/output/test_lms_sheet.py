@@ -96,7 +96,7 @@ def test_only_the_mark_changes(tmp_path, kind, encoding, newline):
     "text", [CANVAS, MOODLE, BLACKBOARD], ids=["Canvas", "Moodle", "Blackboard"]
 )
 @pytest.mark.parametrize(("separator", "mark"), [(",", "8.50"), (";", "8,50")])
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-8"])
 def test_after_a_trip_through_excel(tmp_path, text, separator, mark, encoding):
     saved, blank_row = through_excel(text, separator), separator * 4 + "\r\n"
     wanted = without_other_columns(saved, separator) + blank_row
@@ -144,6 +144,37 @@ def test_two_groups_that_moodle_names_alike_get_no_mark(tmp_path):
     assert (found.filled([1, 1]).marks_written, len(found.unmatched)) == (1, 1)
 
 
+MANY_WORDS = [f"w{letter}" for letter in "abcdefghijklmnopqrst"]
+
+
+@pytest.mark.parametrize(
+    ("name", "listed", "fits"),
+    [
+        ("Mary Johnson", "Johnson, John", False),
+        ("johnsonmary", "Johnson, John", False),
+        ("Wu Lin", "Lin, Li", False),
+        ("Ann Lee", "Lee, Anna", False),
+        ("Ann Alee", "Lee, Anna", False),
+        ("Ann Lee", "Lee, Mary Ann", False),
+        ("Li Li", "Li, Wei", False),
+        ("a" * 20 + "ba", "a " * 20 + "ab" + " a", False),
+        ("a" * 20 + "ba", "a " * 20 + "b, a", True),
+        ("ba" + "a" * 20, "a " * 20 + "ab", False),
+        ("johnsonmary", "Johnson, Mary", True),
+        ("annaann", "Ann, Anna", True),
+        ("Mary Lee", "Lee, Mary Ann", True),
+        ("mary_lee_hw1", "Lee, Mary", True),
+        ("Sean OBrien", "O'Brien, Seán", True),
+        ("".join(reversed(MANY_WORDS)), " ".join(MANY_WORDS), True),
+    ],
+)
+def test_a_name_fits_by_whole_words(tmp_path, name, listed, fits):
+    text = CANVAS.replace("Two, Sample", listed)
+    found = sheet(tmp_path, text, [student("ünesample", "101"), student(name)], "Cards")
+    assert found.filled([1, 1]).marks_written == 1 + fits
+    assert len(found.unmatched) == 1 - fits
+
+
 def test_without_ids_a_name_must_fit_one_row_and_a_row_one_file(tmp_path):
     students = [student("sample_two"), student("Sample Üne"), student("üne sample")]
     found = sheet(tmp_path, CANVAS.replace("@", ""), students, "Cards")
@@ -162,6 +193,7 @@ def test_without_ids_a_name_must_fit_one_row_and_a_row_one_file(tmp_path):
         (CANVAS + "Short,109\n", "Cards", "stops before the column"),
         ("name,mark\nSample,3", None, "is not a Canvas gradebook"),
         ("", None, "is not a Canvas gradebook"),
+        *((CANVAS.encode(code), None, "save it as CSV UTF-8") for code in ("cp1250", "utf-16")),
         (b"PK\x03\x04\0\0", None, "workbook"),
     ],
 )
