@@ -87,11 +87,14 @@ def read_hand_marks(
     class_list = ClassList(students)
     distinct_paths = {path.resolve(): path for path in paths}.values()
     for path in distinct_paths:
-        for where, cells in _rows(path, class_list, most):
-            unread |= {f"{name}, in {path}" for name in cells if name not in _COLUMNS}
+        rows = dict(_rows(path, class_list, most))
+        # A marker's own column, such as a section, is one that is filled in beside marks.
+        known = set(_COLUMNS).union(*(cells for cells in rows.values() if "marks" in cells))
+        for where, cells in rows.items():
+            unread |= {f"{name}, in {path}" for name in cells.keys() - _COLUMNS}
             row = defaultdict(str, cells)
             try:
-                if _is_unfilled(cells, rubric):
+                if _is_unfilled(cells, known, rubric):
                     continue
                 part, marks = _part_and_marks(row, most, rubric)
                 at = _find_student(row, class_list)
@@ -107,13 +110,13 @@ def read_hand_marks(
     return found, sorted(unread)
 
 
-def _is_unfilled(cells: dict[str, str], rubric: Rubric) -> bool:
+def _is_unfilled(cells: dict[str, str], known: set[str], rubric: Rubric) -> bool:
     """True for a row of our own sheet to which nothing was added. Any other blank is refused."""
     if "marks" in cells or "comment" in cells:
         return False
     if len(cells) == 1:
         raise ValueError("all of it is in one cell")
-    if cells.keys() - _COLUMNS or not cells.keys() >= {"part", "out_of"}:
+    if not {"part", "out_of"} <= cells.keys() <= known:
         raise ValueError("it has nothing under marks or comment")
     part = cells["part"]
     return part in rubric.by_hand and number(cells["out_of"]) == rubric.by_hand[part]

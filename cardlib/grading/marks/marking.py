@@ -59,9 +59,10 @@ class Marker:
             code = [upload for upload in code if self.classifier.kind(upload) is not Kind.LESSON]
             candidates = self.classifier.assignments(code) or code
         if not 0 < len(candidates) <= MOST_UPLOADS:
-            reason = f"There is no assignment as an .ipynb or .py file, only {_names(uploads)}."
+            names = _names(uploads)
+            reason = f"There is no assignment as an .ipynb or .py file, only {names}."
             if candidates:
-                reason = f"These are over the limit of {MOST_UPLOADS} files: {_names(uploads)}."
+                reason = f"{len(candidates)} files is over the limit of {MOST_UPLOADS}: {names}."
             marked = _unreadable(uploads[0], reason)
             return marked._replace(review_reasons=[reason, *student.review_reasons])
 

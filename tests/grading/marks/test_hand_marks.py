@@ -130,7 +130,7 @@ def test_only_an_untouched_row_of_our_sheet_is_passed_over(tmp_path):
         path = write_files(tmp_path, {"a.csv": text}) / "a.csv"
         return read_hand_marks([path], [Student("johnsonmary", "101", [])], rubric)
 
-    (found,), unread = read("999,gone,style,,20,\n101,Mary Johnson,style,7,20.0,,AB")
+    (found,), unread = read("999,gone,style,,20,,CD\n101,Mary Johnson,style,7,20.0,,AB")
     assert (found.marks, unread) == ({"style": 7}, [f"marker, in {tmp_path / 'a.csv'}"])
     for line, words in {
         "101,,style,,7,": "out_of must be 20",
