@@ -54,21 +54,27 @@ def takes_seed(deck: object) -> bool:
 
 
 def list_name(deck: object) -> str | None:
-    """The attribute that holds the deck's cards: its longest list, preferring one of cards."""
+    """The attribute that holds the deck's cards: a list of cards, and its own if it has one.
+
+    Of several, such as a record of the cards dealt, it is the nearest in size to a deck.
+    """
     # The list may belong to the class, and so be shared by every deck.
     members = vars(type(deck)).items()
     shared = {
         name: value for name, value in members if isinstance(value, list) and name[:2] != "__"
     }
+    own = fields_of(deck)
     lists = {
         name: value
-        for name, value in (shared | fields_of(deck)).items()
+        for name, value in (shared | own).items()
         if isinstance(value, list | tuple | deque) or type(value).__name__ == "ndarray"
     }
     if len(lists) < 2:
         return next(iter(lists), None)
     of_cards = [name for name, items in lists.items() if faces_if_cards([*items][-1:])]
-    return max(of_cards or lists, key=lambda name: len(lists[name]))
+    return min(
+        of_cards or lists, key=lambda name: (name not in own, abs(len(lists[name]) - DECK_SIZE))
+    )
 
 
 def stored(deck: object) -> list[Any]:

@@ -1,6 +1,7 @@
 """Call a learner's code so that it is repeatable, and cannot hang, end or litter the notebook."""
 
 import io
+import os
 import random
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from typing import Any, NoReturn, Self
 from cardlib.harness.calls import Call
 from cardlib.harness.crashes import crash, learner_lines
 from cardlib.harness.faults import Asking, Exited, Fault, Overrun, Runaway
-from cardlib.harness.output import Output, joined
+from cardlib.harness.output import Output, joined, whole_table
 from cardlib.harness.patches import Patches
 from cardlib.harness.snapshot import Snapshot
 from cardlib.harness.time_limits import BOUNDARIES, STOPS, Stop, watchdog
@@ -19,6 +20,8 @@ from cardlib.harness.time_limits import BOUNDARIES, STOPS, Stop, watchdog
 CALL_SECONDS = 1.5
 # Waiting for Enter is no mistake, but a program may ask again until it gets a real answer.
 MOST_PAUSES = 200
+# What Python gives where there is no terminal, as in a notebook.
+TERMINAL_SIZE = os.terminal_size((80, 24))
 
 
 class Guard:
@@ -61,6 +64,7 @@ class Guard:
         self._pauses = 0
         call = Call(self.latest.number + 1, name, function, args)
         self.latest = call
+        stdout = sys.stdout
 
         self.start_the_clock_again()
         self._depth += 1
@@ -69,6 +73,7 @@ class Guard:
                 with self.around(call):
                     call.result = function(*args, **keywords)
             finally:
+                sys.stdout = stdout  # a wrapper that the call put there now gives up its text
                 self.start_the_clock_again()
                 self._depth -= 1
                 call.printed = self.printed
@@ -117,6 +122,7 @@ class Guard:
         known_seeders = len(seeders)
         known_scopes = len(self.snapshot.scopes)
         self.snapshot.add(*things)
+        self.snapshot.look_up_again("write")
 
         for scope in self.snapshot.scopes[known_scopes:]:
             self.patches.cover(scope)
@@ -140,17 +146,21 @@ class Guard:
     def _replacements(self) -> dict[str, Callable[..., Any]]:
         """List what replaces Python's own functions and streams. Each takes the original first."""
         entropy = random.Random(f"entropy {self._seed}")
-        discarded = Output()
 
         def repeatable(seed: object) -> object:
             self.last_seed = seed
             return entropy.getrandbits(64) if seed is None else seed
 
+        def import_module(original: Callable[..., Any], *args: Any, **keywords: Any) -> Any:
+            module = original(*args, **keywords)
+            self.patches.cover_pandas()
+            return module
+
         return {
             **dict.fromkeys(("input", "getpass"), self._press_enter),
             **dict.fromkeys(("exit", "quit", "_exit"), lambda *_, **__: self._stop(Exited)),
             # Pausing for effect and clearing the screen are no mistakes.
-            **dict.fromkeys(("sleep", "clear_output"), lambda *_, **__: None),
+            **dict.fromkeys(("sleep", "clear_output", "flush"), lambda *_, **__: None),
             # Nobody is there to answer a debugger.
             **dict.fromkeys(("breakpoint", "set_trace"), lambda *_, **__: None),
             **dict.fromkeys(("system", "call"), lambda *_, **__: 0),
@@ -160,8 +170,11 @@ class Guard:
             "Random.seed": lambda seed, own, a=None, version=2: seed(own, repeatable(a), version),
             "_urandom": lambda _, size: entropy.randbytes(size),
             "print": self.output.print,
-            "stdout": lambda _: self.output,
-            "stderr": lambda _: discarded,
+            "stdout": lambda _, text: self.output.write(text),
+            "stderr": lambda _, text: self.output.write(text, is_kept=False),
+            "get_terminal_size": lambda *_, **__: TERMINAL_SIZE,
+            "pandas.text": whole_table,
+            "__import__": import_module,
             "stdin": lambda _: io.StringIO(),
             "publish": lambda _, *args, **keywords: self.output.publish(*args, **keywords),
         }

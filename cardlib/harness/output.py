@@ -5,6 +5,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
+from itertools import chain
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -15,6 +16,14 @@ from cardlib.harness.patches import Stream
 MOST_FROM_A_LINE = 20_000
 # The same for one call whose output is going to be read.
 MOST_WHEN_LISTENING = 300_000
+# The options under which pandas writes any table of cards whole. A far larger one would be slow.
+_WHOLE_TABLES = {
+    "display.max_rows": 300,
+    "display.max_columns": 300,
+    "display.max_seq_items": 300,
+    "display.max_colwidth": None,
+    "display.width": 100_000,
+}
 
 # A function's code, and the number of a line in it.
 CodeLine = tuple[CodeType, int]
@@ -31,8 +40,14 @@ def joined(pieces: Iterable[Piece]) -> str:
     return "".join(piece.text for piece in pieces)
 
 
-class Output(io.TextIOBase):
-    """Stands in for sys.stdout. It holds the output of the latest call."""
+def whole_table(write: Callable[..., Any], *args: object, **keywords: object) -> Any:
+    """Have pandas write a table with nothing left out, whatever its options are."""
+    with sys.modules["pandas"].option_context(*chain(*_WHOLE_TABLES.items())):
+        return write(*args, **keywords)
+
+
+class Output:
+    """Holds what the latest call has sent to standard output. Standard error is never read."""
 
     def __init__(self) -> None:
         self.pieces: list[Piece] = []
@@ -54,27 +69,30 @@ class Output(io.TextIOBase):
         for line in filter(self._is_listened_to, list(self._spent)):
             del self._spent[line]
 
-    def write(self, text: str) -> int:
+    def write(self, text: str, is_kept: bool = True) -> int:
+        """Count some text against the line that is running, and keep it if that has room."""
         line = _current_line()
         if self._has_room(line):
             self._spent[line] += len(text) + 1
-            self.pieces.append(Piece(line, text))
+            if is_kept:
+                self.pieces.append(Piece(line, text))
         return len(text)
 
-    def print(self, original: Callable[..., None], *values: object, **options: Any) -> None:
-        """Stand in for print(). A line that has fallen silent skips the slow making of text."""
-        stream = options.pop("file", None) or sys.stdout
-        if not isinstance(stream, Stream):
-            original(*values, file=stream, **options)
+    def print(
+        self, original: Callable[..., None], *values: object, file: Any = None, **options: Any
+    ) -> None:
+        """Stand in for print(), and write its text in one piece."""
+        stream = file or sys.stdout
+        # A line that has fallen silent skips the slow making of text.
+        if isinstance(stream, Stream) and not self._has_room(_current_line()):
             return
 
-        line = _current_line()
-        if self._has_room(line):
-            buffer = io.StringIO()
-            original(*values, file=buffer, **options)
-            self._spent[line] += buffer.tell() + 1
-            if stream is not sys.stderr:
-                self.pieces.append(Piece(line, buffer.getvalue()))
+        buffer = io.StringIO()
+        original(*values, file=buffer, **options)
+        stream.write(buffer.getvalue())
+        # A program's own wrapper round sys.stdout.buffer would hold the text back.
+        if options.get("flush") or type(stream) is io.TextIOWrapper:
+            stream.flush()
 
     def publish(self, data: dict[str, Any], *_: object, **__: object) -> None:
         """Take what IPython's display() shows as printed text."""
@@ -83,12 +101,6 @@ class Output(io.TextIOBase):
             marked_up = data.get("text/html") or data.get("text/markdown") or ""
             text = re.sub(r"(?s)<style.*?</style>|<[^<>]*>", " ", marked_up)
         self.write(text + "\n")
-
-    def close(self) -> None:
-        """Stay open for the next call."""
-
-    def reconfigure(self, **_: object) -> None:
-        """Do nothing. Programs for Windows call this to choose an encoding."""
 
     def _is_listened_to(self, line: CodeLine) -> bool:
         code, _ = line

@@ -2,9 +2,11 @@
 
 import builtins
 import getpass
+import io
 import os
 import pdb
 import random
+import shutil
 import subprocess
 import sys
 import threading
@@ -13,7 +15,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
-_MODULES = (builtins, getpass, os, pdb, random, subprocess, time)
+_MODULES = (builtins, getpass, os, pdb, random, shutil, subprocess, time)
 # A function is replaced only if it comes from one of these, and so is not the learner's own.
 _HOMES = {module.__name__ for module in _MODULES}
 _HOMES |= {"_sitebuiltins", "posix", "nt", "IPython", "ipykernel"}
@@ -24,20 +26,38 @@ _THIS_THREAD = threading.local()
 class Patches(ExitStack):
     """A set of replacements, which are all undone at the end of its `with` block."""
 
+    _has_pandas = False
+
     def start(self, replacements: dict[str, Callable[..., Any]]) -> None:
         """Put in the replacements, by name. Each is given the original, then the arguments."""
         self.put(_THIS_THREAD, "patches", replacements)
         for module in _MODULES:
             self.cover(vars(module))
-        self.put(random.Random, "seed", _swapped("Random.seed", random.Random.seed))
-        for name in ("stdout", "stderr", "stdin"):
-            self.put(sys, name, Stream(name, getattr(sys, name)))
+        self._swap(random.Random, "seed", "Random.seed")
+        self.cover_pandas()
+
+        for name in ("__stderr__", "stderr", "__stdout__", "stdout"):
+            # A default argument or a logging handler may hold the stream itself.
+            stream = getattr(sys, name) or io.StringIO()
+            self._swap(stream, "write", name.strip("_"))
+            self._swap(stream, "flush")
+            self.put(sys, name, Stream(stream))
+        self.put(sys, "stdin", _Input(sys.stdin))
 
         ipython = sys.modules.get("IPython")
         shell = ipython and ipython.get_ipython()
         if shell:
-            for name in ("publish", "clear_output"):
-                self.put(shell.display_pub, name, _swapped(name, getattr(shell.display_pub, name)))
+            self._swap(shell.display_pub, "publish")
+            self._swap(shell.display_pub, "clear_output")
+
+    def cover_pandas(self) -> None:
+        """Replace the ways in which pandas writes a table, as soon as something has imported it."""
+        pandas: Any = sys.modules.get("pandas")
+        if not self._has_pandas and hasattr(pandas, "Series"):
+            self._has_pandas = True
+            for kind in (pandas.DataFrame, pandas.Series):
+                self._swap(kind, "__repr__", "pandas.text")
+                self._swap(kind, "to_string", "pandas.text")
 
     def cover(self, scope: dict[str, Any]) -> None:
         """Replace the functions in one scope.
@@ -59,21 +79,45 @@ class Patches(ExitStack):
             self.callback(delattr, owner, name)
         setattr(owner, name, replacement)
 
+    def _swap(self, owner: object, method: str, name: str = "") -> None:
+        """Send a method's calls to the replacement of this `name`, which by default is its own."""
+        self.put(owner, method, _swapped(name or method, getattr(owner, method, None)))
 
-class Stream:
-    """Stands in for one of sys's streams. Other threads still reach the original through it."""
 
-    def __init__(self, name: str, original: object) -> None:
-        self._name = name
-        self._original = original
+class Stream(io.TextIOWrapper):
+    """Stands in for an output stream, so that it is the same in a notebook and in any terminal.
+
+    It passes text to the stream's `write` as it is during the patches. So one that a program keeps
+    still works afterwards, and under later patches too.
+    """
+
+    def __init__(self, stream: Any) -> None:
+        write = stream.write
+
+        def write_bytes(data: bytes) -> int:
+            write(str(data, "utf-8", "replace"))
+            return len(data)
+
+        # Both stay open for the next call, though a wrapper closes the buffer that it was given.
+        buffer = io.BytesIO()
+        vars(buffer).update(write=write_bytes, close=lambda: None)
+        super().__init__(buffer, "utf-8")
+        vars(self).update(
+            write=write, flush=stream.flush, close=buffer.close, detach=lambda: buffer
+        )
+
+
+class _Input:
+    """Stands in for sys.stdin, and is empty. Other threads still reach the original through it."""
+
+    def __init__(self, original: object) -> None:
+        self._choose = _swapped("stdin", lambda: original)
 
     def __getattr__(self, attribute: str) -> Any:
-        choose = getattr(_THIS_THREAD, "patches", {}).get(self._name)
-        stream = choose(self._original) if choose else self._original
-        return getattr(stream, attribute)
+        return getattr(self._choose(), attribute)
 
 
-def _swapped(name: str, original: Callable[..., Any]) -> Callable[..., Any]:
+def _swapped(name: str, original: Any) -> Callable[..., Any]:
     """Wrap a function so that it calls this thread's replacement, while there is one."""
 
     def swapped(*args: object, **keywords: object) -> Any:

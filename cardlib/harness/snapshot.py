@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from operator import eq, is_
-from types import CellType, MethodType, SimpleNamespace
+from types import BuiltinMethodType, CellType, MethodType, SimpleNamespace
 from typing import Any, NamedTuple
 
 from cardlib.harness import ownership
@@ -74,6 +74,29 @@ class Snapshot:
             if not is_same(read(), before):
                 write(before)
 
+    def look_up_again(self, name: str) -> None:
+        """Bring each kept method of this name up to date, such as `out = sys.stdout.write`.
+
+        It was kept before its object was patched. restore() undoes this.
+        """
+        current = {
+            id(thing): getattr(thing.__self__, name, thing)
+            for thing in self.things.values()
+            if type(thing) in (MethodType, BuiltinMethodType)
+            and getattr(thing, "__name__", "") == name
+        }
+        if not current:
+            return
+
+        for state in self._saved:
+            held = state.read()
+            if id(held) in current:
+                state.write(current[id(held)])
+            elif type(held) is tuple and current.keys() & map(id, held):
+                state.write(tuple(current.get(id(each), each) for each in held))
+            elif type(held) is dict and current.keys() & map(id, held.values()):
+                state.write({key: current.get(id(each), each) for key, each in held.items()})
+
     @contextmanager
     def rewound(self) -> Iterator[None]:
         """Go back to the remembered state for a while."""
@@ -107,7 +130,8 @@ class Snapshot:
             return [getattr(thing, link, None) for link in links]
         if ownership.is_learner_function(thing):
             names = sorted(global_names(thing.__code__))
-            own = [thing.__defaults__, thing.__kwdefaults__, thing.__closure__, vars(thing)]
+            own = [thing.__kwdefaults__, thing.__closure__, vars(thing)]
+            own += self._add_attributes(thing, ["__defaults__"])
             return [*(Variable(thing.__globals__, name) for name in names), *own]
         if ownership.is_learner_module(thing):
             return [Variable(vars(thing), name) for name in vars(thing) if name[:2] != "__"]

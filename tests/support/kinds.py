@@ -373,7 +373,7 @@ WRONG = {
     "one slot is missed, after seeding afresh": ("main", "should say so", "", [
         *shuffle("import time; random.seed(time.time_ns())", SHUFFLE),
         (LEADER, "first_player([hand[:12] for hand in hands]), ")]),
-    "no contract on the constructor": ("contracts", "`__init__` has no description", "", [
+    "no contract on the constructor": ("contracts", "`__init__` has no docstring", "", [
         ('"""Makes a deck. Pre: none. Post: 52 cards."""', "")]),
     "a contract is copied": ("contracts", "copy of that of `get_size`", "", [("Says if it is empty.", "Counts.")]),
     "a test with no assert": ("test_deck", "0 of our 8", "", function(

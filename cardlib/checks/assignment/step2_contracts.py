@@ -7,6 +7,7 @@ from typing import Any
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.deck_reader import METHODS, spellings
 from cardlib.harness import Fault, NotStarted, is_stub, part
+from cardlib.harness.ownership import is_learner_function
 from cardlib.harness.source import source_of
 
 # "Requires" and "Ensures" are labels only before a colon: a description may begin with either.
@@ -23,13 +24,16 @@ def contracts(bench: CardBench) -> None:
     """Each of the deck's five methods has a docstring of its own, with a description, a `Pre:`
     line and a `Post:` line. Each earns an equal share of the marks.
     """
-    notes = _notes_by_method(bench.find("CardClass"))
+    notes = _notes_by_method(bench)
     problems = [f"`CardClass` has no `{name}`." for name in _NAMES if name not in notes]
     if len(problems) == 1:  # one misspelled method has already cost its own part
         problems = []
 
     first_with_text: dict[str, str] = {}
     for name, text in notes.items():
+        if text is None:
+            problems.append(f"`{name}` has no docstring.")
+            continue
         if missing := missing_from(text):
             problems.append(f"The docstring of `{name}` has no {' and no '.join(missing)}.")
             continue
@@ -41,19 +45,30 @@ def contracts(bench: CardBench) -> None:
         raise Fault(" ".join(problems), share=1 - len(problems) / len(_NAMES))
 
 
-def _notes_by_method(deck_class: type) -> dict[str, str]:
-    """Find the fullest contract of each method that the class has, under any spelling."""
+def _notes_by_method(bench: CardBench) -> dict[str, str | None]:
+    """Find the fullest contract of each method that the class has, under any spelling.
+
+    It is None if there is no docstring, and no contract has been begun anywhere else.
+    """
+    deck_class = bench.find("CardClass")
+    functions = list(filter(is_learner_function, bench.guard.snapshot.things.values()))
     notes = {}
     is_started = False
     for name in _NAMES:
         methods = [getattr(deck_class, key) for key in spellings(name) if hasattr(deck_class, key)]
+        # A decorator may hide the function that was written, and its docstring with it.
+        full_names = [f"{deck_class.__qualname__}.{key}" for key in spellings(name)]
+        methods += [each for each in functions if each.__qualname__ in full_names]
         texts = [read_notes(method) for method in methods if method is not object.__init__]
         if not texts:
             continue
         if name == "__init__":  # a constructor's contract may stand under the class's name
             texts.append(deck_class.__doc__ or "")
-        notes[name] = min(texts, key=lambda text: len(missing_from(text)))
-        is_started = is_started or not all(map(is_stub, methods)) or not missing_from(notes[name])
+
+        text = min(texts, key=lambda text: len(missing_from(text)))
+        is_begun = any(method.__doc__ for method in methods) or _LABEL.search(text)
+        notes[name] = text if is_begun else None
+        is_started = is_started or not all(map(is_stub, methods)) or not missing_from(text)
 
     if not is_started:
         raise NotStarted("The methods of `CardClass` and their contracts are not written yet.")

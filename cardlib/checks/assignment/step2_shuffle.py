@@ -1,6 +1,7 @@
 """Step 2: shuffle_card."""
 
 import threading
+from contextlib import suppress
 from itertools import islice
 
 from cardlib._describing import describe
@@ -9,8 +10,9 @@ from cardlib.checks.assignment import stand_ins
 from cardlib.checks.assignment.shuffle_runner import Shuffler
 from cardlib.checks.assignment.shuffle_stats import Order, Tally
 from cardlib.checks.card_bench import CardBench
+from cardlib.checks.hand_reader import faces_if_cards
 from cardlib.deck import CardClass
-from cardlib.harness import Advice, Fault, part
+from cardlib.harness import Advice, Crash, Fault, part
 from cardlib.harness.time_limits import repeat
 
 # Enough to show the commonest bias at about twice the score that flags it.
@@ -52,11 +54,33 @@ def shuffle(bench: CardBench) -> None:
             what = "never moved" if card == slot else "was always the same one"
             saw = f"We shuffled {tally.trials:,} new decks, and the card in slot {slot} {what}."
             raise Fault(saw, call=call)
+    if bench.have_passed("deck", "deal_card"):
+        _expect_a_true_size(bench)
 
     if tally.biased:
         cause = "This part still passes. "
         cause += "Lesson 06 shows where bias comes from, and how to remove it."
         raise Advice(tally.verdict("Your shuffle"), cause, picture=draw_heatmap(tally.counts).html)
+
+
+def _expect_a_true_size(bench: CardBench) -> None:
+    """Shuffle a part-dealt deck. It may gather its cards or not, but must deal what it counts."""
+    deck = bench.new_deck()
+    try:
+        bench.deal_all(deck, 10)
+        bench.call_method(deck, "shuffle_card")
+    except Fault:
+        return  # a shuffle may ask for a full deck
+    call = bench.guard.latest
+
+    size = bench.call_method(deck, "get_size")
+    with suppress(Crash):
+        different = set(faces_if_cards(bench.deal_all(deck, size)))
+        if len(different) == size and bench.call_method(deck, "is_empty"):
+            return
+    saw = f"We dealt 10 cards and then shuffled. `get_size` gave {describe(size)}, "
+    saw += "but that is not the number of different cards that the deck could then deal."
+    raise Fault(saw, call=call)
 
 
 def _expect_many_orders(bench: CardBench, shuffler: Shuffler, orders: list[Order]) -> None:

@@ -28,9 +28,13 @@ class CardSpec(AssignmentSpec):
 
     def is_lesson(self, source: str, answers: set[str]) -> bool:
         """Whether a file is only a lesson, and not an assignment that was done inside one."""
+        if "check(globals()" in source:
+            return False
         if "Lesson(globals())" in source:  # by lesson 05, these hold all of Part A
-            return not answers & {"test_deck", "take_trick"} and "check(globals()" not in source
-        return bool(re.search(r"\bcheck_exercise\b|\bdealer\(seed=", source)) and len(answers) < 4
+            return not answers & {"test_deck", "take_trick"}
+        if "check_exercise" in source:  # the lessons of earlier releases
+            return len(answers) < 4
+        return "dealer(seed=" in source and not answers  # lesson 00
 
     def own_writing(self, texts: Sequence[str], source: str) -> tuple[str, ...]:
         """The text cells that are not as the file's own course handed them out."""
