@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from operator import eq, is_
-from types import BuiltinMethodType, CellType, MethodType, SimpleNamespace
+from types import BuiltinMethodType, CellType, FunctionType, MethodType, SimpleNamespace
 from typing import Any, NamedTuple
 
 from cardlib.harness import ownership
@@ -79,12 +79,10 @@ class Snapshot:
 
         It was kept before its object was patched. restore() undoes this.
         """
-        current = {
-            id(thing): getattr(thing.__self__, name, thing)
-            for thing in self.things.values()
-            if type(thing) in (MethodType, BuiltinMethodType)
-            and getattr(thing, "__name__", "") == name
-        }
+        current = {}
+        for thing in filter(callable, self.things.values()):
+            if method := _method_behind(thing, name):
+                current[id(thing)] = getattr(method.__self__, name, thing)
         if not current:
             return
 
@@ -131,8 +129,8 @@ class Snapshot:
         if ownership.is_learner_function(thing):
             names = sorted(global_names(thing.__code__))
             own = [thing.__kwdefaults__, thing.__closure__, vars(thing)]
-            own += self._add_attributes(thing, ["__defaults__"])
-            return [*(Variable(thing.__globals__, name) for name in names), *own]
+            defaults = self._add_attributes(thing, ["__defaults__"])
+            return [*(Variable(thing.__globals__, name) for name in names), *defaults, *own]
         if ownership.is_learner_module(thing):
             return [Variable(vars(thing), name) for name in vars(thing) if name[:2] != "__"]
         if issubclass(kind, type):
@@ -202,6 +200,16 @@ class Snapshot:
             copy = partial(dict if isinstance(container, dict) else list, container)
             self._save(copy, partial(_refill, container), _has_same_contents)
         return _contents(container) if len(container) <= room else []
+
+
+def _method_behind(thing: Any, name: str) -> Any:
+    """Find the method of this name that a thing is or wraps, as IPython does for each cell."""
+    if type(thing) is FunctionType and thing.__name__ == name:
+        cells = () if ownership.is_learner_function(thing) else thing.__closure__ or ()
+        methods = [_method_behind(cell.cell_contents, name) for cell in cells]
+        return next(filter(None, methods), None)
+    is_method = type(thing) in (MethodType, BuiltinMethodType)
+    return thing if is_method and getattr(thing, "__name__", "") == name else None
 
 
 def _contents(container: Any) -> list[object]:

@@ -49,7 +49,7 @@ WAYS = {
     "partial": printing("say(line)", "say = functools.partial(print, end='', file=sys.stdout)"),
     "lines": printing("out([line])", "out = sys.stdout.writelines"),
     "pprint": printing("printer.pprint(line.strip())", "printer = pprint.PrettyPrinter()"),
-    "logging": printing("log.info(line.strip())", LOG % "sys.stdout"),
+    "logged": printing("log.info(line.strip())", LOG % "sys.stdout"),
     "debugging": printing("log.debug('Ace of Clubs 7'); print(line)", LOG % ""),
     "buffer": printing("sys.stdout.buffer.write(line.encode(sys.stdout.encoding))"),
     "first": printing("sys.__stdout__.write(line)"),
@@ -84,7 +84,7 @@ def test_each_way_gets_full_marks_and_spills_nothing(name, capsys):
 
 def test_a_kernel_and_the_grader_agree(tmp_path):
     # The first table is the first to import pandas.
-    names = ["default", "kept", "logging", "debugging", "buffer", "first"]
+    names = ["default", "kept", "logged", "debugging", "buffer", "first"]
     programs = {name: WAYS[name] for name in names} | DISPLAYED | TABLES
     ending = "from cardlib.checks import check\nprint(check(globals()).score)"
     cells = [nbformat.v4.new_code_cell(source + ending) for source in programs.values()]
