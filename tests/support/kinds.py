@@ -210,6 +210,9 @@ RIGHT = {
     "a huge list left about": after("rubbish = [0] * 20_000_000"),
 }
 
+# These keep their marks, but can be read in two ways, and so are listed for a person.
+LISTED = {"a trial deal first"}
+
 BIASED = {
     "swaps with any card": swaps("i in range(52)", "j = random.randrange(52)"),
     "never stays": swaps("i in range(51, 0, -1)", "j = random.randrange(i)"),

@@ -3,6 +3,7 @@
 import inspect
 import random
 from collections import defaultdict
+from functools import cache
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -15,9 +16,6 @@ from cardlib.harness.faults import Exited
 from cardlib.harness.output import Piece
 from cardlib.harness.ownership import own_methods
 from cardlib.harness.time_limits import repeat
-
-# After each shuffle, we put the deck in some rotation of this order.
-_MIXED = random.Random(0).sample(FRESH_ORDER, DECK_SIZE)
 
 Hands = list[frozenset[CardType]]
 
@@ -92,6 +90,12 @@ def other_parts_code(bench: CardBench) -> set[CodeType]:
     return {each.__code__ for each in functions if inspect.isfunction(each)}
 
 
+@cache
+def _mixed(shuffle: int) -> list[CardType]:
+    """Give an order for each shuffle of a run, so that no two of its deals share a hand."""
+    return random.Random(shuffle).sample(FRESH_ORDER, DECK_SIZE)
+
+
 def _spy_on_the_deck(bench: CardBench, runs: list[Run]) -> None:
     """Have each shuffle, and each card that is dealt, noted in the latest run."""
 
@@ -100,7 +104,8 @@ def _spy_on_the_deck(bench: CardBench, runs: list[Run]) -> None:
         run.shuffled[id(deck)] = deck
         run.orders.append(stored_faces(deck))
         turn = (len(runs) + 5 * len(run.orders)) % DECK_SIZE
-        arrange(deck, _MIXED[turn:] + _MIXED[:turn])
+        mixed = _mixed(len(run.orders) - 1)
+        arrange(deck, mixed[turn:] + mixed[:turn])
 
     def note_card(deck: object, card: object) -> None:
         run = runs[-1]

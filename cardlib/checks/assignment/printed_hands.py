@@ -6,8 +6,8 @@ from collections.abc import Collection
 from itertools import chain, pairwise
 
 from cardlib.checks.assignment.main_recorder import Hands, Run, Showing
+from cardlib.checks.assignment.printed_words import Token, tokens, value_token
 from cardlib.checks.assignment.step4_sort import split_suit, suit_runs
-from cardlib.checks.assignment.step5_print import Token, tokens, value_token
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardSuitType, CardType
 from cardlib.hands import PLAYERS
 from cardlib.harness import Fault
@@ -31,6 +31,7 @@ class Printout:
             Piece(line, "" if line[0] in unheard else text) for line, text in run.output
         ]
         deals = run.whole_deals()
+        self.deals = deals
         if not deals:
             raise run.fault("`main` did not deal 52 different cards into four hands.")
         if not joined(self._output).strip():
@@ -52,6 +53,7 @@ class Printout:
             self._gaps.append(joined(self._output[start : showing.start]))
             start = showing.end
         self._gaps.append(joined(self._output[start:]))
+        self.text = "\n".join(self._gaps).lower()
         self.lines = list(map(_words, chain(*map(str.splitlines, self._gaps))))
 
     def _is_sorted(self, showing: Showing) -> bool:
@@ -138,7 +140,7 @@ class Printout:
 
     def announces(self, card: CardType) -> bool:
         """Say whether a line between the hands names a player, and this card alone."""
-        lines = "\n".join(self._gaps).lower().splitlines() if self._shown else []
+        lines = self.text.splitlines() if self._shown else []
         naming = [line for line in lines if str(card).lower() in line and "player" in line]
         return any(len(_suits(line)) == 1 for line in naming)
 

@@ -4,65 +4,128 @@ Students word this in any way. So we sort the printed numbers by their position,
 second word of a line of this shape", and look for a position that is right in every run.
 """
 
+import re
 from collections import defaultdict
-from itertools import product
+from collections.abc import Callable
+from functools import partial
 
-from cardlib.checks.assignment.printed_hands import Printout
+from cardlib.checks.assignment.main_recorder import Hands
+from cardlib.checks.assignment.printed_hands import Printout, players_named
+from cardlib.checks.assignment.printed_words import Doubt, Token, tokens
 from cardlib.deck import CardType
 from cardlib.hands import PLAYERS
+from cardlib.harness import Fault
 
 # A word this far from a player's number may belong to the same sentence.
 NEARBY = 8
+# Words that plainly say who leads, and words that may.
+_LEADS = re.compile(
+    r"\b(?:player|p) ?(\d) (?:will )?(?:leads?|(?:go|goes|plays?) first|starts?(?! with))\b"
+)
+_OF_LEADING = re.compile(r"\b(lead|start|begin|open|first(?! player))")
+
+# The numbers that one run printed in each position.
+Numbers = dict[object, list[int]]
 
 
-def expect_the_leader(printouts: list[Printout], lead: CardType) -> None:
-    """Raise a Fault unless some position names the holder of the lead card in every run."""
+def judge_the_leader(printouts: list[Printout], lead: CardType) -> Doubt | None:
+    """Raise a Fault unless some position names the holder of the lead card in every run.
+
+    Where the output can be read in two ways, return advice that lists it for a person.
+    """
     numbers = [_numbers_by_position(printout, lead) for printout in printouts]
-    holders = []  # for each run, the player who held the card in each game
-    for printout in printouts:
-        holders.append([[lead in hand for hand in game].index(True) + 1 for game in printout.games])
+    holders = [_holders(printout.games, lead) for printout in printouts]
+    of_all_deals = [_holders(printout.deals, lead) for printout in printouts]
 
-    def is_named(error: int) -> bool:
-        """Say whether some position gives the holder plus `error`, in every run."""
-        # Where a run has several games, a position may speak of each, or always of the same one.
-        candidates = list(product(numbers[0], ("each", "first", "last")))
-        for run, found in enumerate(numbers):
-            players = [player + error for player in holders[run]]
-            answers = {"each": set(players), "first": {players[0]}, "last": {players[-1]}}
-            candidates = [(at, games) for at, games in candidates if found[at] == answers[games]]
-        return bool(candidates)
+    def is_named(fits: Callable[[list[int], int], bool]) -> bool:
+        """Say whether some position's numbers fit in every run."""
+        runs = list(enumerate(numbers))
+        return any(all(fits(found[at], run) for run, found in runs) for at in list(numbers[0]))
 
-    if is_named(0):
-        return
+    # It may speak of the games that it showed, or of all its deals.
+    if is_named(lambda said, run: set(said) == set(holders[run]) or said == of_all_deals[run]):
+        return _other_leader(printouts, lead)
+
+    is_first = is_named(lambda said, run: said[:1] == holders[run][:1])
+    is_last = is_named(lambda said, run: said[-1:] == holders[run][-1:])
+    if is_first or is_last:
+        saw = f"`main` names the player with the {lead}, but it shows several deals or players."
+        return Doubt(f"{saw} We could not tell which leader goes with which deal.")
 
     cause = ""
     for error, direction in ((1, "high"), (-1, "low")):
-        if is_named(error):
+        if is_named(partial(_is_off_by, error, holders)):
             cause = f"The number that it gives is always 1 too {direction}."
 
     miss = _clearest_miss(numbers, holders)
     deal = "this deal" if len(holders[miss]) == 1 else "the last deal"
     saw = f"In {deal}, Player {holders[miss][-1]} has the {lead}. "
     saw += "`main` should say so, with that player's number and no other."
-    raise printouts[miss].run.fault(saw, cause)
+    fault = printouts[miss].run.fault(saw, cause)
+    if len(printouts[miss].deals) > 1:
+        fault.review_reason = Doubt.review_reason
+    raise fault
 
 
-def _clearest_miss(numbers: list[dict[object, set[int]]], holders: list[list[int]]) -> int:
+def _holders(deals: list[Hands], lead: CardType) -> list[int]:
+    """List the player who holds the lead card in each deal."""
+    return [[lead in hand for hand in hands].index(True) + 1 for hands in deals]
+
+
+def _is_off_by(error: int, holders: list[list[int]], said: list[int], run: int) -> bool:
+    return set(said) == {player + error for player in holders[run]}
+
+
+def _other_leader(printouts: list[Printout], lead: CardType) -> Doubt | None:
+    """Look for a sentence that gives another leader. If it never changes, raise a Fault."""
+    claims = [_claims(printout, lead) for printout in printouts]
+    # Several that hint at it may each be true, as “Player 1 does not have the 2 of Clubs” is.
+    takes_hints = all(len(claim) < PLAYERS for claim in claims)
+
+    for printout, claim in zip(printouts, claims, strict=True):
+        holders = _holders(printout.deals, lead)
+        for sentence, players in claim.items():
+            is_plain = _LEADS.search(sentence)
+            if players.intersection(holders) or not (is_plain or takes_hints):
+                continue
+            saw = f"Player {holders[0]} has the {lead}, but `main` also prints “{sentence}”."
+            if not is_plain or not all(sentence in other for other in claims):
+                return Doubt(saw, call=printout.run.call)
+            fault = printout.run.fault(saw, "It prints those words in every deal.")
+            fault.review_reason = Doubt.review_reason
+            raise fault
+    return None
+
+
+def _claims(printout: Printout, lead: CardType) -> dict[str, set[Token]]:
+    """Find the sentences about a player and the lead, and the numbers that each may mean."""
+    claims: dict[str, set[Token]] = {}
+    for sentence in map(str.strip, re.split(r"[.!\n]", printout.text)):
+        if plain := _LEADS.search(sentence):
+            claims[plain[0]] = {int(plain[1])}
+        elif (_OF_LEADING.search(sentence) or str(lead).lower() in sentence) and players_named(
+            sentence
+        ):
+            claims[sentence] = {*tokens(sentence), *players_named(sentence)}
+    return claims
+
+
+def _clearest_miss(numbers: list[Numbers], holders: list[list[int]]) -> int:
     """Choose the run to show: the one that does least to single out the holder."""
 
     def mentions(run: int) -> tuple[int, int]:
         """Count the positions that give just this run's holder: beyond the usual, and in all."""
         holder = {holders[run][-1]}
-        counts = [list(found.values()).count(holder) for found in numbers]
+        counts = [list(map(set, found.values())).count(holder) for found in numbers]
         # Some numbers are printed in every run, as the 2 of “2 of Clubs” is.
         return counts[run] - min(counts), counts[run]
 
     return min(range(len(numbers)), key=mentions)
 
 
-def _numbers_by_position(printout: Printout, lead: CardType) -> dict[object, set[int]]:
-    """Collect the numbers that were printed in each position. Any other gives an empty set."""
-    found: dict[object, set[int]] = defaultdict(set)
+def _numbers_by_position(printout: Printout, lead: CardType) -> Numbers:
+    """Collect the numbers that were printed in each position. Any other gives an empty list."""
+    found: Numbers = defaultdict(list)
     heading = 0
     for words in printout.lines:
         # A line's shape is its words, with the numbers blanked out.
@@ -71,16 +134,16 @@ def _numbers_by_position(printout: Printout, lead: CardType) -> dict[object, set
         is_about_a_player = "player" in words
 
         for at, number in numbers.items():
-            found[shape, at].add(number)
+            found[shape, at].append(number)
             # The shape varies if the line has a name in it, so go by each word nearby as well.
             if is_about_a_player and number <= PLAYERS + 1:
                 for near in range(max(at - NEARBY, 0), min(at + NEARBY, len(words))):
                     if near not in numbers:
-                        found["near", words[near], near - at].add(number)
+                        found["near", words[near], near - at].append(number)
 
         # A line may also speak of the player whose heading it stands under.
         if lead.suit in words or not numbers:
-            found[shape, "heading"].add(heading)
+            found[shape, "heading"].append(heading)
         elif is_about_a_player:
             heading = numbers[min(numbers)]
     return found

@@ -1,11 +1,10 @@
 """Step 7: main(). The judge compares what gets dealt with what is printed."""
 
 from collections.abc import Collection
-from contextlib import suppress
 
 from cardlib.checks.assignment.main_recorder import Run, other_parts_code, run_main
 from cardlib.checks.assignment.printed_hands import Printout
-from cardlib.checks.assignment.printed_leader import expect_the_leader
+from cardlib.checks.assignment.printed_leader import judge_the_leader
 from cardlib.checks.card_bench import CardBench
 from cardlib.hands import TWO_OF_CLUBS
 from cardlib.harness import Advice, Fault, part
@@ -23,12 +22,14 @@ def main(bench: CardBench) -> None:
         _judge(bench, runs, unheard)
     except Advice:
         raise
-    except Fault:
+    except Fault as fault:
         # Another function may speak for it, as a first_player that announces the leader does.
-        if any(piece.line[0] in unheard for piece in runs[0].output):
-            with suppress(Fault):
-                return _judge(bench, runs, unheard=())
-        raise
+        if not any(piece.line[0] in unheard for piece in runs[0].output):
+            raise
+        try:
+            _judge(bench, runs, unheard=())
+        except Fault as second:
+            raise (second if isinstance(second, Advice) else fault) from fault.__cause__
 
 
 def _judge(bench: CardBench, runs: list[Run], unheard: Collection[object]) -> None:
@@ -47,10 +48,12 @@ def _judge(bench: CardBench, runs: list[Run], unheard: Collection[object]) -> No
     # Wrong headings fail here. Missing ones get only advice, which comes after every failure.
     headed = [printout.has_right_headings() for printout in printouts]
     lead = bench.rules.lead
-    expect_the_leader(printouts, lead)
+    doubt = judge_the_leader(printouts, lead)
     if lead != TWO_OF_CLUBS and printouts[0].announces(TWO_OF_CLUBS):
         raise first.fault(f"`main` speaks of the {TWO_OF_CLUBS}, but here the {lead} leads.")
 
+    if doubt:
+        raise doubt
     is_one_shuffle = any(first.orders) and all(run.orders == first.orders for run in runs)
     if (is_one_deal or is_one_shuffle) and bench.have_passed("shuffle"):
         raise Advice("`main` deals the same hands every time.")

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.controls import shown
-from support.kinds import BIASED, COSTS_MORE, RIGHT, SORT, WRONG, after
+from support.kinds import BIASED, COSTS_MORE, LISTED, RIGHT, SORT, WRONG, after
 from support.programs import BLANK, PLAIN, SOLVED, answers, edited, is_listed, load
 
 from cardlib.checks import check
@@ -30,6 +30,11 @@ def test_a_right_program_gets_full_marks(kind):
     report = check(load(edited(*RIGHT[kind])))
     assert (report.score, report.max_score, report.passed) == (100, 100, True), report
     assert "biased" not in " ".join(report.to_frame()["message"])
+    assert any(map(is_listed, report.results)) == (kind in LISTED)
+
+
+def test_at_most_one_right_program_in_twenty_is_listed():
+    assert len(LISTED) * 20 <= len(RIGHT)
 
 
 @pytest.mark.parametrize("kind", BIASED)

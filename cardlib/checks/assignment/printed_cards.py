@@ -1,0 +1,155 @@
+"""Read what print_cards printed, card by card.
+
+Students lay a hand out in any way. So we try many ways to read it, such as "the suit is the last
+one before the value, and the points are the next number", and look for one that fits every hand.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from itertools import chain, combinations, islice, product
+from typing import NamedTuple
+
+from cardlib.checks.assignment.printed_layout import VIEWS, Value, read_values, words_of
+from cardlib.checks.assignment.printed_words import Doubt, Token, value_token
+from cardlib.deck import FACE_NAMES, CardType
+from cardlib.harness import Call, Fault
+from cardlib.harness.output import CodeLine, Piece, joined
+
+# How many numbers after a card's value its points may stand.
+_STEPS = (1, -1, 2, -2, 3, -3, 4, -4)
+_POINTS_APART = "We could not tell which points belong to which card."
+# How many choices of the lines of code that are only for debugging we try.
+MOST_CHOICES = 60
+
+Scores = dict[CardType, int]
+# How far a way of reading got, and the fault that stopped it.
+Miss = tuple[tuple[int, ...], Fault]
+
+
+class Listing(NamedTuple):
+    """A hand with its points, and what was printed for it."""
+
+    points: Scores
+    output: list[Piece]
+    call: Call
+
+
+class Entry(NamedTuple):
+    """A suit and value, and what one way of reading takes for their points."""
+
+    face: tuple[Token | None, Token]
+    points: Token | None = None
+    # What stands between value and points. A total or a line's number has something else there.
+    gap: object = None
+
+
+def expect_each_card_once(listings: list[Listing]) -> None:
+    """Raise a Fault unless one way of reading finds each card of every hand, once."""
+    misses: list[Miss] = []
+    for unheard, view, side in product(_debug_lines(listings), VIEWS, (1, -1)):
+        # First the suits and values, and then the points.
+        hands = []
+        for listing in listings:
+            text = joined(piece for piece in listing.output if piece.line not in unheard)
+            hands.append(read_values(text, view, side))
+            faces = {value[:2] for value in hands[-1]}
+            if lost := [card for card in listing.points if _face(card) not in faces]:
+                misses.append(((0, len(hands), -len(lost)), _not_found(lost[0], listing)))
+                break
+        else:
+            for step in _STEPS:
+                miss = _miss_in_the_points(listings, hands, step)
+                if not miss:
+                    return
+                misses.append(miss)
+            if (view, side) == ("rows", 1) and any(map(_keeps_points_apart, listings, hands)):
+                misses.append(((3,), Doubt(_POINTS_APART)))
+
+    # The reading that got furthest is the likeliest to be the student's.
+    raise max(misses, key=lambda miss: miss[0])[1]
+
+
+def _debug_lines(listings: list[Listing]) -> Iterator[Collection[CodeLine]]:
+    """Yield the choices of lines of code to leave out: none, then all but a few, or a few."""
+    yield ()
+    pieces = chain(*(listing.output for listing in listings))
+    lines = list({line: None for line, text in pieces if words_of(text)})
+    choices = (combinations(lines, size) for size in range(1, len(lines) // 2 + 1))
+    for few in islice(chain(*choices), MOST_CHOICES):
+        yield set(lines).difference(few)
+        yield few
+
+
+def _face(card: CardType) -> tuple[Token, Token]:
+    return card.suit, value_token(card)
+
+
+def _entries(values: list[Value], step: int) -> list[Entry]:
+    """Pair each value with what stands `step` places from it."""
+    entries = []
+    for at, value in enumerate(values):
+        if 0 <= at + step < len(values):
+            other = values[at + step]
+            later = other if step > 0 else value
+            entries.append(Entry(value[:2], other.token, (other.row - value.row, later.after)))
+        else:
+            entries.append(Entry(value[:2]))
+    return entries
+
+
+def _miss_in_the_points(
+    listings: list[Listing], hands: list[list[Value]], step: int
+) -> Miss | None:
+    """Find what is wrong, if each card's points stand `step` places from its value."""
+    read = []
+    gaps = Counter[object]()
+    for listing, values in zip(listings, hands, strict=True):
+        read.append(_entries(values, step))
+        gap_by_card = {entry[:2]: entry.gap for entry in read[-1]}
+        for card, points in listing.points.items():
+            if gap := gap_by_card.get((_face(card), abs(points))):
+                gaps[gap] += 1
+            elif points:
+                return (1, len(read)), _not_found(card, listing)
+
+    usual_gap = max(gaps, key=gaps.__getitem__, default=())
+    for at, listing in enumerate(listings):
+        if saw := _too_much(listing.points, read[at], usual_gap):
+            return (2, at), Fault(saw, call=listing.call)
+    return None
+
+
+def _not_found(card: CardType, listing: Listing) -> Fault:
+    """Make the fault for a card that a reading does not find. Our reading may be to blame."""
+    saw = f"We could not find the {card} printed with its suit, value and points together."
+    fault = Fault(saw, call=listing.call)
+    fault.review_reason = Doubt.review_reason
+    return fault
+
+
+def _too_much(hand: Scores, entries: list[Entry], usual_gap: object) -> str:
+    """Say which card is printed twice, or with points that it does not have. Else give ""."""
+    values = set(map(value_token, hand))
+    printed = Counter((entry.face[1], entry.points) for entry in entries if entry.gap == usual_gap)
+    wanted = Counter((value_token(card), abs(points)) for card, points in hand.items())
+
+    for card, points in hand.items():
+        # Where a 0 is left out, the next card's value may stand in its place.
+        own = [entry for entry in entries if entry.face == _face(card)]
+        strays = [each for each in own if each.gap == usual_gap and each.points not in {0, *values}]
+        if not points and strays == own:
+            return f"The {card} scores 0, but it is printed with “{own[0].points}”."
+
+        # Two other numbers, such as a line's number and a value, may look like a card that scores.
+        is_unmistakable = card.value in FACE_NAMES or not (points or card.value in hand.values())
+        key = (value_token(card), abs(points))
+        if is_unmistakable and printed[key] > wanted[key]:
+            return f"“{key[0]}” is printed more often than this hand has it."
+    return ""
+
+
+def _keeps_points_apart(listing: Listing, values: list[Value]) -> bool:
+    """Say whether a hand that scores has its four face cards in a row, and nowhere else."""
+    places = [at for at, value in enumerate(values) if value.token in FACE_NAMES.values()]
+    is_all_scoring = all(listing.points.values())
+    return is_all_scoring and len(places) == len(FACE_NAMES) == places[-1] - places[0] + 1

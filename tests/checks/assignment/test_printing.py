@@ -1,0 +1,135 @@
+"""print_cards is read card by card, and main is listed where it can be read in two ways."""
+
+import pytest
+from support.kinds import ANNOUNCE, RIGHT, SHOW, function
+from support.programs import edited, load
+
+from cardlib.checks import check
+
+# Each layout may use these: s, v and p of a card, and the lists S, V and P of the hand.
+OPENING = [
+    "import pandas",
+    "s, v, p = lambda c: c.suit.name.title(), lambda c: str(NAMES.get(c.value, c.value)), lambda c: c.points",
+    "S, V, P = [list(map(field, hand)) for field in (s, v, p)]",
+    "of = lambda suit: [c for c in hand if c.suit == suit]",
+]
+EACH = "for c in hand: "
+SUITS = "for suit in CardSuitType:\n "
+ROWS = "for row in zip({}): print(*row)"
+TURNED = "for row in ({}): print(*row)"
+
+# fmt: off
+LAYOUTS = {
+    "points first": EACH + "print(p(c), v(c), s(c))",
+    "points in the middle": EACH + "print(v(c), p(c), s(c), sep='\\t')",
+    "points first, and no 0": EACH + "print(p(c) or '', v(c), s(c))",
+    "an article and a plural": EACH + "print(f\"You have a {v(c)} of {s(c)}s, it's worth {p(c)} point(s)\")",
+    "one line": "print(', '.join(f'{v(c)} of {s(c)}s' + (f' ({p(c)})' if p(c) else '') for c in hand))",
+    "three lines a card": EACH + "\n print('Suit:', s(c))\n print('Value:', v(c))\n print('Points:', p(c))\n print()",
+    "headings": SUITS + "print(suit.name, len(of(suit)), 'card(s)')\n for c in of(suit): print(' ', v(c), p(c), 'point(s)')",
+    "headings, with debugging": SUITS + "print(suit.name)\n print(S, V)\n for c in of(suit):\n  print(vars(hand[0]))\n  print(v(c), p(c))",
+    "a line a suit": SUITS + "if of(suit): print(suit.name, *(f'{v(c)} {p(c) or str()}' for c in of(suit)))",
+    "a line a suit, with totals": SUITS + "print(suit.name, *(v(c) + (f'({p(c)})' if p(c) else '') for c in of(suit)), 'total', sum(map(p, of(suit))))",
+    "points under each suit's values": SUITS + "print(suit.name, *map(v, of(suit)))\n print('  points', *map(p, of(suit)))",
+    "suits side by side": "import itertools\nprint(*(f'{x.name:<14}' for x in CardSuitType))\n"
+        "for row in itertools.zip_longest(*map(of, CardSuitType)): print(*(f'{v(c)} ({p(c)})'.ljust(14) if c else ' ' * 14 for c in row))",
+    "suits as a DataFrame's columns": "print(pandas.DataFrame({x.name: pandas.Series([f'{v(c)} ({p(c)})' for c in of(x)], dtype=object) for x in CardSuitType}).fillna(''))",
+    "transposed": TURNED.format("S, V, P"),
+    "transposed, with dashes": "for row in (S, V, [x or '-' for x in P]): print(*(f'{x:>8}' for x in row))",
+    "a transposed DataFrame": "print(pandas.DataFrame({'suit': S, 'value': V, 'points': P}).T.to_string())",
+    "three lists": "print(S, V, P)",
+    "a DataFrame, sorted": "print(pandas.DataFrame({'value': V, 'points': P, 'suit': S}).sort_values('points'))",
+    "card art": EACH + "print(f'┌─────┐\\n│{v(c):<5}│\\n│  {\" ♦♣♥♠\"[c.suit.value]}  │\\n│{v(c):>5}│\\n└─────┘ {p(c)} pts')",
+    "card art in a row": "for row in (V, [' ♦♣♥♠'[c.suit.value] for c in hand], V, P): print(*(f'|{x:^5}|' for x in row))",
+    "numbered, and no 0": "for n, c in enumerate(hand, 1): print(n, s(c), v(c), p(c) or '')\nprint(len(hand), sum(P))",
+    "a running total": "for n, c in enumerate(hand, 1): print(f'{n}th', s(c), v(c), p(c), sum(P[:n]))",
+    "colours": EACH + "print(f'\\033[1;31m{v(c)}{s(c)[0].join(\" \" * 2)}\\033[0m{p(c):.>9.1f}')",
+    "short and long": EACH + "print(f'[{v(c)[:1 + (c.value == 10)]}{s(c)[0]}] {v(c)} of {s(c)}s: {p(c)}')",
+    "a print for each case": EACH + "\n print(c.suit, end=' ')\n if c.value > 10: print(v(c), end=' ')\n else: print(c.value, end=' ')\n"
+        " if p(c): print('scores', p(c))\n else: print('no points')",
+    "the same print for debugging": EACH + "\n print('DEBUG', s(c), v(c), p(c))\n print(s(c), v(c), p(c))",
+    "the scoring cards again": ROWS.format("S, V, P") + "\n" + EACH + "\n if p(c): print(s(c), v(c), p(c))",
+    "points in a list of their own": SUITS + "print(suit.name, *map(v, of(suit)))\n" + EACH + "\n if p(c): print(v(c), 'of', s(c), 'scores', p(c))",
+}
+UNREADABLE = {"points under each suit's values", "points in a list of their own"}
+
+STALE = "last = {}\n" + EACH + "\n last = p(c) or last\n print(s(c), v(c), last)"
+SLIPS = {
+    "under all four suits": SUITS + "print(suit.name)\n for c in hand: print(v(c), p(c))",
+    "with all four suits": SUITS + "for c in hand: print(suit.name, v(c), p(c) or '')",
+    "all four suits, a line each": SUITS + "print(suit.name, *(f'{v(c)} ({p(c)})' for c in hand))",
+    "a 0 repeats the last points": STALE.format(0),
+    "a blank repeats the last points": STALE.format("''"),
+    "the last points, and debugging": "print(S, P)\n" + STALE.format(0),
+    "any Queen scores": EACH + "print(s(c), v(c), 100 if c.value == 12 and not p(c) else p(c))",
+    "suits one late": ROWS.format("S[-1:] + S, V, P"),
+    "values one early": ROWS.format("S, V[1:] + V, P"),
+    "points one late": ROWS.format("S, V, P[-1:] + P"),
+    "points one late, transposed": TURNED.format("S, V, P[-1:] + P[:-1]"),
+    "suits sorted apart": ROWS.format("sorted(S), V, P"),
+    "suits sorted apart, transposed": TURNED.format("sorted(S), V, P"),
+    "points sorted apart": ROWS.format("S, V, sorted(P)"),
+    "the first card twice": "for c in hand[:1] + hand: print(s(c), v(c), p(c))",
+    "every card twice": "for c in hand * 2: print(s(c), v(c), p(c))",
+    "a card is missing, among numbers": "for n, c in enumerate(hand[1:]): print(n, s(c), v(c), p(c))\nprint(*S, *NAMES.values(), 5, 10, -100)",
+    "points one late, a line a suit": "P = dict(zip(hand, P[-1:] + P))\n" + SUITS + "print(suit.name, *(f'{v(c)} ({P[c]})' for c in of(suit)))",
+    "the last points, and much debugging": "last = 0\n" + EACH + "\n print(S, V, P[::-1][1:])" * 4 + "\n print(hand, vars(c))" * 4 + "\n last = p(c) or last\n print(s(c), v(c), last)",
+    "headings one late": "for n in range(4):\n print(CardSuitType((n + 1) % 4 + 1).name)\n for c in of(CardSuitType(n + 1)): print(v(c), p(c))",
+}
+
+MORE = "\n    for n in range(10): deck = CardClass(); deck.shuffle_card(); hands = deal_hands(deck); "
+# What follows the right announcement, and whether that keeps the marks and is listed.
+ENDINGS = {
+    "; print('Player 4 leads')": (False, True),
+    "; print('So player 1 goes first!')": (False, True),
+    "; print('The leader is Player 4')": (True, True),
+    "; print('Player', 5 - first_player(hands), 'leads')": (True, True),
+    "; print('Player 1 has the 2 of Clubs')": (True, True),
+    "; print('Player', first_player(hands), 'leads, and then Player', first_player(hands) % 4 + 1)": (True, False),
+    "; print('The first player to lead is', first_player(hands))": (True, False),
+    "\n    for n in range(4): print('Player', n + 1, 'starts with 13 cards')": (True, False),
+    MORE + ANNOUNCE: (True, False),
+    MORE + "print('Deal', n, ': Player', first_player(hands), 'leads')": (True, False),
+}
+# fmt: on
+
+
+def result(part, *edits):
+    [found] = check(load(edited(*edits)), part).results
+    return found
+
+
+def printing(layout):
+    return result("print", *function("print_cards(hand)", *OPENING, *layout.split("\n")))
+
+
+@pytest.mark.parametrize("kind", LAYOUTS)
+def test_any_layout_keeps_its_marks(kind):
+    found = printing(LAYOUTS[kind])
+    assert found.passed, found.saw
+    assert bool(found.review_reason) == (kind in UNREADABLE)
+
+
+@pytest.mark.parametrize("kind", SLIPS)
+def test_right_words_in_wrong_places_lose_the_marks(kind):
+    assert printing(SLIPS[kind]).status == "failed"
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_other_words_about_the_leader_are_never_passed_over(ending):
+    found = result("main", (ANNOUNCE, ANNOUNCE + ending))
+    assert (found.passed, bool(found.review_reason)) == ENDINGS[ending], found.saw
+
+
+def test_two_games_with_a_leader_for_one_are_listed():
+    edits = [("def main():", "def main():\n    play(0); play(1)\ndef play(last):")]
+    found = result("main", *edits, (ANNOUNCE, f"if last: {ANNOUNCE}"))
+    assert found.passed and found.review_reason
+
+
+def test_the_whole_deal_may_be_one_wide_dataframe():
+    card = "f'{NAMES.get(c.value, c.value)} of {c.suit.name} ({c.points})'"
+    rows = f"[[{card} for c in sort_cards(hand)] for hand in hands]"
+    frame = f"import pandas; print(pandas.DataFrame({rows}, [f'Player {{n}}' for n in '1234']))"
+    edits = [(SHOW, "pass"), ('print("Player", seat + 1)', ""), (ANNOUNCE, f"{frame}; {ANNOUNCE}")]
+    assert result("main", *edits).status == "passed"
