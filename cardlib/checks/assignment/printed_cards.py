@@ -15,8 +15,8 @@ from cardlib.deck import FACE_NAMES, CardType
 from cardlib.harness import Call, Fault
 from cardlib.harness.output import CodeLine, Piece, joined
 
-# How many numbers after a card's value its points may stand.
-_STEPS = (1, -1, 2, -2, 3, -3, 4, -4)
+# How many numbers after a card's value its points may stand. 0 means at the end of the row.
+_STEPS = (1, -1, 2, -2, 3, -3, 4, -4, 0)
 _POINTS_APART = "We could not tell which points belong to which card."
 # How many choices of the lines of code that are only for debugging we try.
 MOST_CHOICES = 60
@@ -38,9 +38,9 @@ class Entry(NamedTuple):
     """A suit and value, and what one way of reading takes for their points."""
 
     face: tuple[Token | None, Token]
-    points: Token | None = None
+    points: Token
     # What stands between value and points. A total or a line's number has something else there.
-    gap: object = None
+    gap: object
 
 
 def expect_each_card_once(listings: list[Listing]) -> None:
@@ -66,7 +66,9 @@ def expect_each_card_once(listings: list[Listing]) -> None:
                 misses.append(((3,), Doubt(_POINTS_APART)))
 
     # The reading that got furthest is the likeliest to be the student's.
-    raise max(misses, key=lambda miss: miss[0])[1]
+    _, fault = max(misses, key=lambda miss: miss[0])
+    fault.review_reason = Doubt.review_reason  # its layout may be one that we did not try
+    raise fault
 
 
 def _debug_lines(listings: list[Listing]) -> Iterator[Collection[CodeLine]]:
@@ -86,14 +88,14 @@ def _face(card: CardType) -> tuple[Token, Token]:
 
 def _entries(values: list[Value], step: int) -> list[Entry]:
     """Pair each value with what stands `step` places from it."""
+    row_ends = {value.row: at for at, value in enumerate(values)}
     entries = []
     for at, value in enumerate(values):
-        if 0 <= at + step < len(values):
-            other = values[at + step]
-            later = other if step > 0 else value
-            entries.append(Entry(value[:2], other.token, (other.row - value.row, later.after)))
-        else:
-            entries.append(Entry(value[:2]))
+        there = at + step if step else row_ends[value.row]
+        if 0 <= there < len(values):
+            other = values[there]
+            gap = (other.row - value.row, values[max(at, there)].after)
+            entries.append(Entry(value[:2], other.token, gap))
     return entries
 
 
@@ -120,25 +122,22 @@ def _miss_in_the_points(
 
 
 def _not_found(card: CardType, listing: Listing) -> Fault:
-    """Make the fault for a card that a reading does not find. Our reading may be to blame."""
     saw = f"We could not find the {card} printed with its suit, value and points together."
-    fault = Fault(saw, call=listing.call)
-    fault.review_reason = Doubt.review_reason
-    return fault
+    return Fault(saw, call=listing.call)
 
 
 def _too_much(hand: Scores, entries: list[Entry], usual_gap: object) -> str:
     """Say which card is printed twice, or with points that it does not have. Else give ""."""
-    values = set(map(value_token, hand))
-    printed = Counter((entry.face[1], entry.points) for entry in entries if entry.gap == usual_gap)
+    entries = [entry for entry in entries if entry.gap == usual_gap]
+    printed = Counter((entry.face[1], entry.points) for entry in entries)
     wanted = Counter((value_token(card), abs(points)) for card, points in hand.items())
 
     for card, points in hand.items():
+        beside = {entry.points for entry in entries if entry.face == _face(card)}
         # Where a 0 is left out, the next card's value may stand in its place.
-        own = [entry for entry in entries if entry.face == _face(card)]
-        strays = [each for each in own if each.gap == usual_gap and each.points not in {0, *values}]
-        if not points and strays == own:
-            return f"The {card} scores 0, but it is printed with “{own[0].points}”."
+        strays = beside.difference(map(value_token, hand))
+        if strays and not points and 0 not in beside:
+            return f"The {card} scores 0, but it is printed with “{min(map(str, strays))}”."
 
         # Two other numbers, such as a line's number and a value, may look like a card that scores.
         is_unmistakable = card.value in FACE_NAMES or not (points or card.value in hand.values())
@@ -149,7 +148,8 @@ def _too_much(hand: Scores, entries: list[Entry], usual_gap: object) -> str:
 
 
 def _keeps_points_apart(listing: Listing, values: list[Value]) -> bool:
-    """Say whether a hand that scores has its four face cards in a row, and nowhere else."""
-    places = [at for at, value in enumerate(values) if value.token in FACE_NAMES.values()]
-    is_all_scoring = all(listing.points.values())
-    return is_all_scoring and len(places) == len(FACE_NAMES) == places[-1] - places[0] + 1
+    """Say whether a hand that scores has its face cards side by side, with no points between."""
+    faces = [(value.row, at) for at, value in enumerate(values) if isinstance(value.token, str)]
+    row, start = min(faces, default=(0, 0))
+    side_by_side = [(row, start + count) for count in range(len(FACE_NAMES))]
+    return faces == side_by_side and all(listing.points.values())

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from cardlib.checks.assignment.printed_words import NOISE, Token, tokens
 from cardlib.deck import FACE_NAMES, CardSuitType
 
-# We read along the rows, or down columns: counted, or lined up to the right, centre or left.
-VIEWS = ("rows", "counted", 0, 0.5, 1)
+# We read along the rows, or down columns. Those are found by counting words, by counting bars, or
+# as lined up to the right (0), centre or left (1).
+VIEWS = ("rows", "words", "bars", 0, 0.5, 1)
 _SUITS = list(CardSuitType)
 
 
@@ -21,6 +22,7 @@ class Word(NamedTuple):
     token: Token
     start: int
     end: int
+    bars: int
     after: frozenset[str]
 
 
@@ -36,15 +38,17 @@ class Value(NamedTuple):
 @lru_cache(maxsize=1024)
 def words_of(row: str) -> list[Word]:
     """Find the suits, values and numbers in one row of text."""
+    row = NOISE.sub("", row).expandtabs()
     words = []
     between = set[str]()
     # Signs and spaces are skipped, since they differ from card to card.
-    for found in re.finditer(r"(?a)\w+|[^\s+−-]", NOISE.sub("", row).expandtabs()):
+    for found in re.finditer(r"(?a)\w+|[^\s+−-]", row):
         for token in tokens(found[0]) or [found[0]]:
             if isinstance(token, str) and token not in FACE_NAMES.values():
                 between.add(token)
             else:
-                words.append(Word(token, *found.span(), frozenset(between)))
+                bars = row.count("|", 0, found.start())
+                words.append(Word(token, *found.span(), bars, frozenset(between)))
                 between.clear()
     return words
 
@@ -75,6 +79,7 @@ def _in_order(text: str, view: str | float) -> list[tuple[int, Word]]:
     columns = defaultdict(list)
     for number, row in enumerate(rows):
         for place, word in enumerate(row, start=-len(row)):
-            column = place if view == "counted" else bisect(edges, word.start)
+            counts: dict[object, int] = {"words": place, "bars": word.bars}
+            column = counts.get(view, bisect(edges, word.start))
             columns[column].append((number, word))
     return list(chain(*(columns[column] for column in sorted(columns))))

@@ -14,7 +14,6 @@ from cardlib.checks.assignment.printed_hands import Printout, players_named
 from cardlib.checks.assignment.printed_words import Doubt, Token, tokens
 from cardlib.deck import CardType
 from cardlib.hands import PLAYERS
-from cardlib.harness import Fault
 
 # A word this far from a player's number may belong to the same sentence.
 NEARBY = 8

@@ -53,11 +53,12 @@ def _expect_every_word(bench: CardBench, points: Scores) -> None:
         if card.suit not in found:
             raise bench.fault(_never_printed(card, suit_name(card.suit)), cause)
 
+    has_numbers = found.issuperset(card.value for card in points)
+    has_only_numbers = has_numbers and found.isdisjoint(FACE_NAMES.values())
+    as_numbers = "The face cards are printed as numbers." if has_only_numbers else ""
     for card in points:
         if value_token(card) not in found:
-            if found.isdisjoint(FACE_NAMES.values()) and found >= {each.value for each in points}:
-                cause = cause or "The face cards are printed as numbers."
-            raise bench.fault(_never_printed(card, value_token(card)), cause)
+            raise bench.fault(_never_printed(card, value_token(card)), cause or as_numbers)
 
     for card, score in points.items():
         has_sign = score >= 0 or re.search(rf"([-−–(]|minus)\s*{-score}", text)

@@ -1,7 +1,7 @@
 """print_cards is read card by card, and main is listed where it can be read in two ways."""
 
 import pytest
-from support.kinds import ANNOUNCE, RIGHT, SHOW, function
+from support.kinds import ANNOUNCE, SHOW, function
 from support.programs import edited, load
 
 from cardlib.checks import check
@@ -34,6 +34,10 @@ LAYOUTS = {
     "suits side by side": "import itertools\nprint(*(f'{x.name:<14}' for x in CardSuitType))\n"
         "for row in itertools.zip_longest(*map(of, CardSuitType)): print(*(f'{v(c)} ({p(c)})'.ljust(14) if c else ' ' * 14 for c in row))",
     "suits as a DataFrame's columns": "print(pandas.DataFrame({x.name: pandas.Series([f'{v(c)} ({p(c)})' for c in of(x)], dtype=object) for x in CardSuitType}).fillna(''))",
+    "suits between bars": "import itertools\nprint(*(x.name for x in CardSuitType), sep=' | ')\n"
+        "for row in itertools.zip_longest(*map(of, CardSuitType)): print(*(f'{v(c)} {p(c)}' if c else '-' for c in row), sep=' | ')",
+    "a remark on one card": EACH + "print(v(c), 'of', s(c), '- the one to avoid, a bad card!' * (p(c) == 100), p(c))",
+    "a face card's number too": EACH + "print(s(c), v(c) + f' ({c.value})' * (c.value > 10), p(c))",
     "transposed": TURNED.format("S, V, P"),
     "transposed, with dashes": "for row in (S, V, [x or '-' for x in P]): print(*(f'{x:>8}' for x in row))",
     "a transposed DataFrame": "print(pandas.DataFrame({'suit': S, 'value': V, 'points': P}).T.to_string())",
@@ -73,7 +77,7 @@ SLIPS = {
     "every card twice": "for c in hand * 2: print(s(c), v(c), p(c))",
     "a card is missing, among numbers": "for n, c in enumerate(hand[1:]): print(n, s(c), v(c), p(c))\nprint(*S, *NAMES.values(), 5, 10, -100)",
     "points one late, a line a suit": "P = dict(zip(hand, P[-1:] + P))\n" + SUITS + "print(suit.name, *(f'{v(c)} ({P[c]})' for c in of(suit)))",
-    "the last points, and much debugging": "last = 0\n" + EACH + "\n print(S, V, P[::-1][1:])" * 4 + "\n print(hand, vars(c))" * 4 + "\n last = p(c) or last\n print(s(c), v(c), last)",
+    "the last points, and debugging each card": "last = 0\n" + EACH + "\n print(s(c), v(c))\n print(hand, len(hand))" + "\n last = p(c) or last\n print(s(c), v(c), last)",
     "headings one late": "for n in range(4):\n print(CardSuitType((n + 1) % 4 + 1).name)\n for c in of(CardSuitType(n + 1)): print(v(c), p(c))",
 }
 
