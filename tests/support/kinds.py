@@ -296,7 +296,7 @@ WRONG = {
     "numbers for faces": ("print", "“Queen” is never", "as numbers", [(NAME, "card.value")]),
     "no points": ("print", "“100”", "", [(", card.points)", ")")]),
     "faces in the wrong order": ("print", "“Queen” is never", "", [('12: "Queen", 13: "King"', '13: "Queen", 12: "King"')]),
-    "the last card is missed": ("print", "“6” is printed too few times: 3 cards", "", [("for card in hand:", "for card in hand[:-1]:")]),
+    "the last card is missed": ("print", "“10” is never", "", [("for card in hand:", "for card in hand[:-1]:")]),
     "a dictionary of cards is printed": ("print", "never printed", "as numbers", [
         *RIGHT["frozen dataclass"], (PRINT, "print({card: card.points})")]),
     "no f on the text": ("print", "never printed", "f-string", [(PRINT, 'print("{card.suit.name} {card.value}")')]),
@@ -368,7 +368,7 @@ WRONG = {
     "an insertion sort that is off by one": ("sort", "not together", "", function(
         "sort_cards(hand)", "for i in range(1, len(hand)):", "    while i > 1 and hand[i - 1].suit.value > hand[i].suit.value:",
         "        hand[i - 1], hand[i] = hand[i], hand[i - 1]", "        i -= 1", "return hand")),
-    "a 10 is called Jack": ("print", "“10” is printed too few", "", [('11: "Jack"', '10: "Jack"')]),
+    "a 10 is called Jack": ("print", "“10” is never", "", [('11: "Jack"', '10: "Jack"')]),
     "Jakc": ("print", "“Jack” is never", "", [("Jack", "Jakc")]),
     "every hand is Player 1's": ("main", "Player 2's hand with the number 1", "", [('"Player", seat + 1', '"Player", 1')]),
     "headings backwards": ("main", "Player 1's hand with the number 4", "", [('"Player", seat + 1', '"Player", 4 - seat')]),

@@ -12,7 +12,7 @@ from cardlib.deck import FACE_NAMES, CardSuitType
 
 # We read along the rows, or down columns. Those are found by counting words, by counting bars, or
 # as lined up to the right (0), centre or left (1).
-VIEWS = ("rows", "words", "bars", 0, 0.5, 1)
+VIEWS: tuple[str | float, ...] = ("rows", "words", "bars", 0, 0.5, 1)
 _SUITS = list(CardSuitType)
 
 

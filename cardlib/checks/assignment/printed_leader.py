@@ -21,7 +21,7 @@ NEARBY = 8
 _LEADS = re.compile(
     r"\b(?:player|p) ?(\d) (?:will )?(?:leads?|(?:go|goes|plays?) first|starts?(?! with))\b"
 )
-_OF_LEADING = re.compile(r"\b(lead|start|begin|open|first(?! player))")
+_OF_LEADING = re.compile(r"lead|start|begin|open|first(?! player)")
 
 # The numbers that one run printed in each position.
 Numbers = dict[object, list[int]]
@@ -99,13 +99,14 @@ def _other_leader(printouts: list[Printout], lead: CardType) -> Doubt | None:
 def _claims(printout: Printout, lead: CardType) -> dict[str, set[Token]]:
     """Find the sentences about a player and the lead, and the numbers that each may mean."""
     claims: dict[str, set[Token]] = {}
-    for sentence in map(str.strip, re.split(r"[.!\n]", printout.text)):
+    card = str(lead).lower()
+    for sentence in re.split(r"[.!\n]", printout.text):
+        if card not in sentence and not _OF_LEADING.search(sentence):
+            continue
         if plain := _LEADS.search(sentence):
             claims[plain[0]] = {int(plain[1])}
-        elif (_OF_LEADING.search(sentence) or str(lead).lower() in sentence) and players_named(
-            sentence
-        ):
-            claims[sentence] = {*tokens(sentence), *players_named(sentence)}
+        elif players := players_named(sentence):
+            claims[sentence.strip()] = {*tokens(sentence), *players}
     return claims
 
 
