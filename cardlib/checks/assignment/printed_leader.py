@@ -35,25 +35,30 @@ def judge_the_leader(printouts: list[Printout], lead: CardType) -> Doubt | None:
     numbers = [_numbers_by_position(printout, lead) for printout in printouts]
     holders = [_holders(printout.games, lead) for printout in printouts]
     of_all_deals = [_holders(printout.deals, lead) for printout in printouts]
+    positions = list(numbers[0])
 
-    def is_named(fits: Callable[[list[int], int], bool]) -> bool:
+    def is_named(fits: Callable[[list[int], int], bool], among: list[object]) -> bool:
         """Say whether some position's numbers fit in every run."""
         runs = list(enumerate(numbers))
-        return any(all(fits(found[at], run) for run, found in runs) for at in list(numbers[0]))
+        return any(all(fits(found[at], run) for run, found in runs) for at in among)
 
     # It may speak of the games that it showed, or of all its deals.
-    if is_named(lambda said, run: set(said) == set(holders[run]) or said == of_all_deals[run]):
+    if is_named(
+        lambda said, run: set(said) == set(holders[run]) or said == of_all_deals[run], positions
+    ):
         return _other_leader(printouts, lead)
 
-    is_first = is_named(lambda said, run: said[:1] == holders[run][:1])
-    is_last = is_named(lambda said, run: said[-1:] == holders[run][-1:])
+    # If the count of numbers varies, a heading may be standing in for a line that is missing.
+    steady = [at for at in positions if len({len(found[at]) for found in numbers}) == 1]
+    is_first = is_named(lambda said, run: said[:1] == holders[run][:1], steady)
+    is_last = is_named(lambda said, run: said[-1:] == holders[run][-1:], steady)
     if is_first or is_last:
         saw = f"`main` names the player with the {lead}, but it shows several deals or players."
         return Doubt(f"{saw} We could not tell which leader goes with which deal.")
 
     cause = ""
     for error, direction in ((1, "high"), (-1, "low")):
-        if is_named(partial(_is_off_by, error, holders)):
+        if is_named(partial(_is_off_by, error, holders), positions):
             cause = f"The number that it gives is always 1 too {direction}."
 
     miss = _clearest_miss(numbers, holders)
