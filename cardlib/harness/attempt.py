@@ -179,6 +179,11 @@ class Attempt:
                 saw=f"{fault.saw} A check answers `input()` by pressing Enter.",
                 review_reason=fault.review_reason or Asking.review_reason,
             )
+        if bench.guard.output.has_missed_output:
+            result = result._replace(
+                saw=f"{result.saw} Your code writes to standard error, which we do not read.",
+                review_reason="It prints to standard error, which the checker does not read.",
+            )
         return result._replace(cause=bench.remark() or fault.cause)
 
     def _replay(

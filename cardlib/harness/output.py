@@ -53,6 +53,7 @@ class Output:
         self.pieces: list[Piece] = []
         self.is_muted = False
         self.is_cut = False  # True if some of the latest call's output was not kept
+        self.has_missed_output = False  # True if a line that we listen to used standard error
         # How many characters each line has printed.
         self._spent = Counter[CodeLine]()
         # None until listen() is called.
@@ -76,6 +77,8 @@ class Output:
             self._spent[line] += len(text) + 1
             if is_kept:
                 self.pieces.append(Piece(line, text))
+            elif self._is_listened_to(line):
+                self.has_missed_output = True
         return len(text)
 
     def print(

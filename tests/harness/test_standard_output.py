@@ -9,6 +9,7 @@ import nbformat
 import pandas as pd
 import pytest
 import record
+from support.kinds import PRINT
 from support.programs import edited, load
 from support.submissions import graded, listed, scores
 
@@ -123,3 +124,10 @@ def test_a_handler_made_in_one_check_serves_the_next_and_the_notebook(capsys):
         handler.emit(logging.makeLogRecord({"msg": "checked"}))
     handler.emit(logging.makeLogRecord({"msg": "shown"}))
     assert (guard.printed, capsys.readouterr().out) == ("checked\n", "shown\n")
+
+
+def test_cards_that_go_to_standard_error_are_put_to_a_person():
+    source = IMPORTS + LOG % "sys.stderr" + edited((PRINT, f"log.warning({LINE})"))
+    [result] = check(load(source), "print").results
+    assert "standard error" in result.saw
+    assert "standard error" in result.review_reason

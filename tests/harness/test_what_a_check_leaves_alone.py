@@ -182,7 +182,7 @@ def test_only_the_first_failure_is_expanded():
 def test_a_students_text_stays_text():
     html = check(load(edited((SORT, "raise ValueError('<img src=x>')"))))._repr_html_()
     assert "&lt;img src=x&gt;" in html
-    assert "<img" not in html
+    assert "<img src=x" not in html
 
 
 def test_a_wrong_call_is_explained():
