@@ -6,16 +6,16 @@ import multiprocessing
 import os
 import pickle
 import signal
-import subprocess
 import sys
 import threading
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from cardlib.grading.run.confinement import confine
 from cardlib.grading.run.job import (
     ENDINGS,
     FINISHED,
@@ -29,8 +29,6 @@ from cardlib.grading.run.runner import Runner, StartAgain
 from cardlib.harness import AssignmentSpec
 from cardlib.harness.faults import Asking
 from cardlib.harness.judging import judge
-
-_STARTS_A_PROGRAM = ("exec", "spawn", "posix_spawn", "fork", "startfile")
 
 
 class _InertShell(InteractiveShell):
@@ -52,20 +50,25 @@ def work_on(job: Job, parent: Connection) -> None:
     """Run and judge one submission, and keep the parent told.
 
     It sends each statement's number as that starts, None as a check starts, and each Outcome.
+    With each goes all that has been refused so far.
     """
     # This process is short-lived, so collect garbage seldom, and never among the imports.
     gc.freeze()
     gc.set_threshold(50_000)
     spec: AssignmentSpec = pickle.loads(job.spec)
-    _confine(job)
+    _limit_this_process()
+    refused = confine(job.folder)
     shell = _InertShell.instance(
         config=Config({"HistoryManager": {"enabled": False}}), ipython_dir=job.folder
     )
 
-    runner = Runner(job, spec, shell.user_ns, parent.send)
+    def tell(news: int | Outcome | None) -> None:
+        parent.send((news, refused))
+
+    runner = Runner(job, spec, shell.user_ns, tell)
     try:
         for _ in runner.hand_ins():
-            parent.send(None)
+            tell(None)
             report = judge(shell.user_ns, spec.rubric)
             printed, review_reason = spec.try_out(shell.user_ns, report)
             review_reasons = [review_reason] if review_reason else []
@@ -78,31 +81,25 @@ def work_on(job: Job, parent: Connection) -> None:
                 review_reasons=review_reasons,
                 printed=printed,
             )
-            parent.send(outcome)
+            tell(outcome)
             if report.passed:
                 break
     except StartAgain as reason:
-        parent.send(Outcome("timeout", str(reason)))
-    parent.send(FINISHED)
+        tell(Outcome("timeout", str(reason)))
+    tell(FINISHED)
 
 
-def _confine(job: Job) -> None:
-    """Keep this process in its scratch folder, silent, and within its limits."""
+def _limit_this_process() -> None:
+    """Keep this process silent and within its limits, and end it when its parent ends."""
     for ending in ENDINGS:  # these are for the parent, which then stops us
         signal.signal(ending, signal.SIG_IGN)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
 
-    os.chdir(job.folder)
-    sys.path.append(job.folder)
-    sys.argv[1:] = []
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
 
-    os.environ["MPLBACKEND"] = "agg"  # a plot opens no window
     sys.modules["pip"] = None  # type: ignore[assignment]
-    subprocess.Popen.__init__ = _refuse  # type: ignore[method-assign]
-    vars(os).update({name: _refuse for name in vars(os) if name.startswith(_STARTS_A_PROGRAM)})
 
     if sys.platform == "linux":
         import resource
@@ -118,10 +115,6 @@ def _confine(job: Job) -> None:
             _, hard = resource.getrlimit(kind)
             limit = wanted if hard < 0 else min(wanted, hard)
             resource.setrlimit(kind, (limit, limit))
-
-
-def _refuse(*_: object, **__: object) -> NoReturn:
-    raise PermissionError("other programs are not started during grading")
 
 
 def _leave_with_parent(leave: Any = os._exit) -> None:  # a Guard replaces os._exit later

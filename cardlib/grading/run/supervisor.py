@@ -2,10 +2,12 @@
 
 import multiprocessing
 import os
+import signal
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from multiprocessing import resource_tracker
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,6 +17,7 @@ import psutil
 
 from cardlib.grading.download.submission import Submission
 from cardlib.grading.run.job import (
+    ENDINGS,
     FINISHED,
     INTERRUPTED,
     LATER_STATEMENT_SECONDS,
@@ -33,6 +36,7 @@ START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
 _IMPORTED_LATE = ["IPython.core.application", "IPython.core.oinspect", "importlib.readers"]
 # A child must not import a submitted random.py from the current folder, and a set keeps one order.
 _FOR_CHILDREN = {"PYTHONSAFEPATH": "1", "PYTHONHASHSEED": "0"}
+_CRASHED = Outcome("crashed", "It made Python itself stop.")
 
 
 class Supervisor:
@@ -53,10 +57,24 @@ class Supervisor:
         self._lock = threading.Lock()
 
     def run(self, submission: Submission, modules: dict[str, bytes]) -> Outcome:
-        """Run and judge a submission. If a statement runs away, start again without it.
+        """Run and judge a submission, and add what it was refused to the reasons to look.
 
         `modules` are the student's other .py files, which the cells may import.
         """
+        refused: set[str] = set()
+        outcome = _CRASHED
+        # On Windows, Ctrl-C can end a process as it starts, before `stop` is set. So try twice.
+        with suppress(OSError):
+            outcome = self._run(submission, modules, refused)
+        if outcome is _CRASHED:
+            outcome = self._run(submission, modules, refused)
+        if not refused or outcome is INTERRUPTED:
+            return outcome
+        reason = f"Grading did not let its code do this: {', '.join(sorted(refused))}."
+        return outcome._replace(review_reasons=[*outcome.review_reasons, reason])
+
+    def _run(self, submission: Submission, modules: dict[str, bytes], refused: set[str]) -> Outcome:
+        """Run and judge a submission. If a statement runs away, start again without it."""
         skipped: dict[int, str] = {}
         meter = _Meter()
         graded: list[Outcome] = []
@@ -68,10 +86,9 @@ class Supervisor:
                         Path(folder, name).write_bytes(content)
                 job = Job(submission, self._spec, folder, skipped, statement_seconds=seconds)
                 with self._started(job, meter) as receiver:
-                    ending, statement = self._listen(receiver, job, meter, graded)
+                    ending, statement = self._listen(receiver, job, meter, graded, refused)
 
-            # The signal that ends the run may have reached the process first.
-            if ending != FINISHED and self.stop.wait(0.2):
+            if ending != FINISHED and self.stop.is_set():
                 break
             if statement is None:  # code below the hand-in cell can raise a mark, but not lower it
                 return max(graded, key=lambda outcome: outcome.score, default=ending)
@@ -87,6 +104,11 @@ class Supervisor:
             for name in _FOR_CHILDREN.keys() - os.environ.keys():
                 os.environ[name] = _FOR_CHILDREN[name]
                 undo.callback(os.environ.pop, name)
+            if sys.platform != "win32":
+                # A process inherits this mask, so no ending reaches it, or the server, before us.
+                resource_tracker.ensure_running()  # as that starts, it clears the mask
+                mask = signal.pthread_sigmask(signal.SIG_BLOCK, ENDINGS)
+                undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
             process.start()
         try:
             meter.follow(process.pid)
@@ -98,9 +120,9 @@ class Supervisor:
                 process.close()
 
     def _listen(
-        self, receiver: Any, job: Job, meter: "_Meter", graded: list[Outcome]
+        self, receiver: Any, job: Job, meter: "_Meter", graded: list[Outcome], refused: set[str]
     ) -> tuple[Outcome, int | None]:
-        """Follow a process until it ends, and add each outcome that has marks to `graded`.
+        """Follow a process until it ends. Add its marks to `graded`, and refusals to `refused`.
 
         Return how it ended and, if one statement is to blame, that statement's number.
         """
@@ -112,7 +134,9 @@ class Supervisor:
         with suppress(EOFError, OSError):
             while not self.stop.is_set():
                 if receiver.poll(TICK):
-                    match receiver.recv():
+                    news, refusals = receiver.recv()
+                    refused.update(refusals)
+                    match news:
                         case Outcome("graded") as outcome:
                             graded.append(outcome)
                         case Outcome() as ending:
@@ -124,7 +148,7 @@ class Supervisor:
                     return Outcome("timeout", reason), None
                 elif statement is not None and stuck.is_spent():
                     return Outcome("timeout", "It ran for too long, so it was stopped."), statement
-        return Outcome("crashed", "It made Python itself stop."), statement
+        return _CRASHED, statement
 
 
 def _in_the_child(job: Job, parent: Any) -> None:

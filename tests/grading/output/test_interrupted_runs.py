@@ -2,16 +2,20 @@
 
 import errno
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
 from support.programs import PLAIN
 from support.submissions import graded, read_rows, scores, write_files
+
+from cardlib.grading.run import supervisor
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends signals to a process group")
@@ -47,15 +51,46 @@ def test_a_signal_keeps_what_was_done_and_leaves_no_process(tmp_path, ending):
     assert {(row["status"], row["score"]) for row in rows.values()} == {("interrupted", "")}
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="sends signals to processes")
+@pytest.mark.parametrize("method", [supervisor.START_METHOD, "spawn"])
+def test_no_process_ends_of_a_signal_that_the_grader_has_yet_to_notice(tmp_path, method):
+    write_files(tmp_path, {"class/a.py": PLAIN})
+    script = (
+        "import cardlib.grading, cardlib.grading.run.supervisor as supervisor;"
+        f"supervisor.START_METHOD = {method!r}; cardlib.grading.grade('class', 'out')"
+    )
+    grader = psutil.Popen([sys.executable, "-c", script], cwd=tmp_path)
+    while grader.poll() is None:
+        with suppress(psutil.Error):
+            for process in grader.children(recursive=True):
+                if re.search("forkserver|spawn_main", "".join(process.cmdline()[1:])):
+                    process.send_signal(signal.SIGHUP)
+                    process.terminate()
+        time.sleep(0.01)
+    assert scores(read_rows(tmp_path / "out")) == {"a": "100"}
+
+
+def test_a_process_that_ends_as_it_starts_is_started_again(tmp_path, monkeypatch):
+    follow = supervisor._Meter.follow
+
+    def end_the_first(meter, pid):
+        monkeypatch.undo()
+        psutil.Process(pid).kill()
+        follow(meter, pid)
+
+    monkeypatch.setattr(supervisor._Meter, "follow", end_the_first)
+    assert scores(graded(tmp_path, {"a.py": PLAIN})[0]) == {"a": "100"}
+
+
 def test_a_second_grader_is_refused_and_nothing_outlives_one_that_is_killed(tmp_path):
-    waiting = tmp_path / "waiting"
+    scratch = tmp_path / ".scratch"
+    scratch.mkdir()
     (tmp_path / "a.py").write_text(
-        f"open({str(waiting)!r}, 'w').close()\nimport threading\n"
-        + "threading.Event().wait()\n" * 99
+        "open('waiting', 'w').close()\nimport threading\n" + "threading.Event().wait()\n" * 99
     )
     command = [sys.executable, "-m", "cardlib", "grade", tmp_path, "--out", tmp_path / "out"]
-    grader = psutil.Popen(command)
-    while not waiting.exists():
+    grader = psutil.Popen(command, env=os.environ | {"TMPDIR": str(scratch)})
+    while not any(scratch.glob("*/waiting")):
         assert grader.poll() is None
         time.sleep(0.05)
     with pytest.raises(ValueError, match="another grader is at work"):
