@@ -6,7 +6,7 @@ import random
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any, NoReturn, Self
 
 from cardlib.harness.calls import Call
@@ -163,8 +163,8 @@ class Guard:
             **dict.fromkeys(("sleep", "clear_output", "flush"), lambda *_, **__: None),
             # Nobody is there to answer a debugger.
             **dict.fromkeys(("breakpoint", "set_trace"), lambda *_, **__: None),
-            **dict.fromkeys(("system", "call"), lambda *_, **__: 0),
-            "run": lambda _, *args, **__: subprocess.CompletedProcess(args, 0, "", ""),
+            **dict.fromkeys(("system", "call"), lambda *args, **__: _skip(*args).returncode),
+            "run": _skip,
             # Whatever asks the system for chance, as NumPy does too, gets the same each time.
             "seed": lambda seed, a=None, version=2: seed(repeatable(a), version),
             "Random.seed": lambda seed, own, a=None, version=2: seed(own, repeatable(a), version),
@@ -178,6 +178,15 @@ class Guard:
             "stdin": lambda _: io.StringIO(),
             "publish": lambda _, *args, **keywords: self.output.publish(*args, **keywords),
         }
+
+
+def _skip(_: object, args: Any = "", *__: object, **options: object) -> Any:
+    """Stand in for subprocess.run(): start nothing, and say that the program printed nothing."""
+    with suppress(PermissionError):
+        sys.audit("os.system", args)  # so that a grader can list it
+    is_text = any(map(options.get, ("text", "universal_newlines", "encoding")))
+    printed = "" if is_text else b""
+    return subprocess.CompletedProcess(args, 0, printed, printed)
 
 
 BOUNDARIES.add(Guard.call.__code__)

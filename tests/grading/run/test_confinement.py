@@ -30,7 +30,7 @@ for line in lines:
     error = ""
     try:
         exec(line)
-    except BaseException as raised:
+    except Exception as raised:
         error = repr(raised)
     found[line] = error, refused[:]
     refused.clear()
@@ -95,7 +95,6 @@ HARMLESS = [
     "import platform, mimetypes; platform.platform(); mimetypes.guess_type('a.png')",
     "import inspect, cardlib; inspect.getsource(cardlib.CardClass)",
     "import traceback; exec(compile('traceback.format_stack()', secret, 'exec'))",
-    "import pytest; pytest.importorskip('matplotlib.pyplot').subplots()[0].savefig('a.png')",
 ]
 
 
@@ -123,8 +122,6 @@ def test_what_reaches_outside_is_refused_and_listed(tried, line):
 
 @pytest.mark.parametrize("line", HARMLESS)
 def test_a_harmless_habit_works_and_is_not_listed(tried, line):
-    if tried[line][0].startswith("could not import"):
-        pytest.skip(tried[line][0])
     assert tried[line] == ["", []]
 
 
@@ -142,14 +139,24 @@ def test_a_person_is_told_and_the_student_learns_nothing(tmp_path, monkeypatch, 
         "catches.ipynb": notebook([code(catches), *CELLS]),
         "dies.py": catches + "import os\nos.abort()\n" + PLAIN,
         "shows.ipynb": notebook([code(shows), code("import answers"), *CELLS]),
+        "starts.py": "import os\nos.system('echo hello')\n" + PLAIN,
         "clears.py": "import os, subprocess\nos.system('clear')\nsubprocess.run('cls')\n" + PLAIN,
     }
     rows, gradebook = graded(tmp_path, submissions)
     assert set(scores(rows).values()) == {"100"}
-    assert listed(rows).keys() == {"catches", "dies"}
+    assert listed(rows).keys() == {"catches", "dies", "starts"}
+    assert "echo hello" in listed(rows)["starts"]
     assert secret in listed(rows)["dies"]
     assert secret in str(gradebook)
     page = (tmp_path / "out" / "feedback" / "shows.html").read_text("utf-8")
     assert "], False, " in page
     assert "ModuleNotFoundError" in page
     assert "private" not in page
+
+
+def test_a_plot_is_drawn_without_the_instructors_fonts_and_caches(tmp_path):
+    pytest.importorskip("matplotlib")
+    plot = "import matplotlib.pyplot as plt\nplt.bar([1], [2])\nplt.savefig('bars.png')\n"
+    rows, _ = graded(tmp_path, {"a.py": plot + PLAIN})
+    assert (scores(rows), listed(rows)) == ({"a": "100"}, {})
+    assert "did not run" not in (tmp_path / "out" / "feedback" / "a.html").read_text("utf-8")
