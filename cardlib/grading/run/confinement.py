@@ -26,9 +26,10 @@ _NEVER_ALLOWED = (
     "os.symlink webbrowser.open socket.connect socket.bind socket.sendto socket.sendmsg "
     "socket.getaddrinfo socket.gethostbyname socket.gethostbyaddr socket.getnameinfo"
 )
-# A command that only sets up the terminal or names the system, perhaps given to a shell.
+# Commands that only set up the terminal or name the system, perhaps given to a shell.
 _HARMLESS = re.compile(
-    r'(\S+ [-/]c )?"?((clear|cls|pause|color|title|chcp|tput|uname|ver)( [\w -]*)?)?"?', re.I
+    r'(\S+ [-/]c "?)?((clear|cls|pause|color|title|chcp|tput|uname|ver)( [\w -]*)?([|&;]+ *|"?$))*',
+    re.IGNORECASE,
 )
 
 
@@ -44,8 +45,12 @@ def confine(folder: str | Path) -> list[str]:
 
     hook = _Hook(home, libraries)
     events = set(f"{_ON_FILES} {_COMMANDS} {_NEVER_ALLOWED}".split())
-    # Python calls this for every id() and exec(), so most events must cost next to nothing.
-    sys.addaudithook(lambda event, args: event in events and hook.check(event, args))
+
+    def audit(event: str, args: tuple[Any, ...]) -> None:
+        if event in events:  # every id() and exec() comes here too, so this must be quick
+            hook.check(event, args)
+
+    sys.addaudithook(audit)
     # multiprocessing has no event of its own.
     BaseProcess.start = lambda self: sys.audit("multiprocessing.Process")  # type: ignore[method-assign]
     return hook.refused
@@ -74,7 +79,7 @@ class _Hook:
         self._home = home
         # The libraries themselves read these, for time zones, file types, cores and versions.
         tables = [*zoneinfo.TZPATH, *mimetypes.knownfiles, "/sys/fs/cgroup", sys.executable]
-        self._readable = [*libraries, *tables]
+        self._readable: list[Any] = [*libraries, *tables]
         self._readable += list(map(os.path.realpath, self._readable))
 
     def check(self, event: str, args: tuple[Any, ...]) -> None:

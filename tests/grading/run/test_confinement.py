@@ -82,7 +82,7 @@ if os.name == "posix":
     }
 HARMLESS = [
     "import installed",
-    "os.system('clear'); os.system(''); subprocess.Popen('cls', shell=True).wait()",
+    "os.system('cls || clear'); os.system(''); subprocess.Popen('cls', shell=True).wait()",
     "os.chdir('sub'); open('../mine.txt', 'w').close(); os.listdir('..')",
     "os.makedirs('b/c'); shutil.copy2('mine.txt', 'b/c'); shutil.rmtree('b')",
     "tempfile.TemporaryFile(); tempfile.NamedTemporaryFile()",
