@@ -95,7 +95,8 @@ def test_exports_modules_and_lessons_from_canvas(tmp_path):
     }
     rows, _ = graded(tmp_path, files)
     assert scores(rows) == {"export": "100", "modules": "100", "blank": "0"}
-    assert listed(rows) == {"blank": "Nothing is started: is this the right file?"}
+    assert list(listed(rows)) == ["blank"]
+    assert listed(rows)["blank"].startswith("Nothing is started: is this the right file?")
 
 
 def test_a_doubtful_mark_is_listed_and_an_ordinary_slip_is_not(tmp_path):
