@@ -283,7 +283,9 @@ def _watching(answers: Sequence[Any], call: Call) -> Iterator[None]:
     identities = {id(answer.__code__) for answer in answers}
     borrowed = []
 
-    def notice(frame: FrameType, _event: str, _argument: object) -> None:
+    def notice(frame: FrameType, event: str, _argument: object) -> None:
+        if event != "call":
+            return
         code = frame.f_code
         if not call.may_have_run_lines and has_own_source(code.co_filename):
             call.may_have_run_lines = True

@@ -67,8 +67,10 @@ def _cause(call: Call, error: BaseException) -> str:
     if _orders_enum_members(error, summary):
         return "Python has no order for Enum members. It does have one for their `.value`."
 
+    if _is_deliberate(error):
+        return ""
     for pattern, meaning in _MEANINGS.items():
-        if re.search(pattern, summary) and not _is_deliberate(error):
+        if re.search(pattern, summary):
             return meaning
     return ""
 

@@ -54,6 +54,7 @@ class Output:
         self.is_muted = False
         self.is_cut = False  # True if some of the latest call's output was not kept
         self.has_missed_output = False  # True if a line that we listen to used standard error
+        self._has_silenced_a_line = False
         # How many characters each line has printed.
         self._spent = Counter[CodeLine]()
         # None until listen() is called.
@@ -87,7 +88,8 @@ class Output:
         """Stand in for print(), and write its text in one piece."""
         stream = file or sys.stdout
         # A line that has fallen silent skips the slow making of text.
-        if isinstance(stream, Stream) and not self._has_room(_current_line()):
+        may_be_silent = self._has_silenced_a_line and isinstance(stream, Stream)
+        if may_be_silent and not self._has_room(_current_line()):
             return
 
         buffer = io.StringIO()
@@ -117,12 +119,16 @@ class Output:
         if self._spent[line] < most:
             return True
         self.is_cut = True
+        self._has_silenced_a_line = True
         return False
 
 
 def _current_line() -> CodeLine:
     """Find the innermost line of the learner's that is running."""
     frame = sys._getframe(2)
+    # Reading `f_code` is slow under the grader's audit hook, so know our own frames without it.
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        frame = frame.f_back
     while frame.f_back and not has_own_source(frame.f_code.co_filename):
         frame = frame.f_back
     return frame.f_code, frame.f_lineno

@@ -110,8 +110,9 @@ def _spy_on_the_deck(bench: CardBench, runs: list[Run]) -> None:
     def note_card(deck: object, card: object) -> None:
         run = runs[-1]
         run.dealt_from.append(deck)
-        run.dealt[id(deck)].append(card)
-        run.has_dealt_a_shuffled_deck |= id(deck) in run.shuffled
+        key = id(deck)
+        run.dealt[key].append(card)
+        run.has_dealt_a_shuffled_deck |= key in run.shuffled
 
     deck_class = bench.lookup("CardClass")
     if isinstance(deck_class, type):

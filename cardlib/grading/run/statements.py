@@ -12,6 +12,7 @@ from typing import NamedTuple
 from IPython.core.inputtransformer2 import TransformerManager
 
 from cardlib.grading.download.submission import Cell, written_names
+from cardlib.harness.source import parse
 
 # These magics only watch the code that follows them, so that code is kept.
 _WATCHING = ("time", "capture", "prun")
@@ -40,8 +41,11 @@ def read_statements(cell: Cell, depth: int = 0) -> Iterator[Statement]:
     """Yield a cell's statements. `depth` counts the magics that the cell is inside."""
     filename = f"<{cell.label}{'.' * depth}>"
     try:
-        source = TransformerManager().transform_cell(cell.source)
-        nodes = ast.parse(source, filename).body
+        source = cell.source
+        nodes = parse(source)
+        if nodes is None:  # IPython is slow to read a cell, and plain Python does not need it
+            source = TransformerManager().transform_cell(source)
+            nodes = ast.parse(source, filename).body
     except Exception as error:
         why = f"It is not valid Python: {getattr(error, 'msg', error)}."
         if line := (getattr(error, "text", None) or "").strip():
