@@ -1,4 +1,4 @@
-"""Run the notebooks and store their outputs, then derive the students' assignment.
+"""Run the notebooks and store their outputs, then derive the students' copy of each solved one.
 
 Usage: python notebooks/instructor/record.py [NOTEBOOK ...]   (all of them by default)
 """
@@ -18,11 +18,10 @@ from nbgrader import preprocessors
 from cardlib.checks.course.adapting import fill_in
 from cardlib.checks.course.course_file import Course
 from cardlib.checks.parts import PARTS
-from cardlib.widgets.saving import drop_widgets
+from cardlib.widgets.saving import WIDGET_MIME_TYPE
 
 NOTEBOOKS = Path(__file__).resolve().parents[1]
 SOLVED = NOTEBOOKS / "instructor" / "assignment_solved.ipynb"
-BLANK = NOTEBOOKS / "assignment.ipynb"
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -44,9 +43,10 @@ def run(notebook: NotebookNode, folder: Path, allow_errors: bool = False) -> Non
 def record(notebook: NotebookNode, folder: Path) -> None:
     run(notebook, folder)
     notebook.metadata = nbformat.from_dict(METADATA)
-    drop_widgets(notebook)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
+            # Without its live view, a widget is shown as what is stored beside it.
+            output.get("data", {}).pop(WIDGET_MIME_TYPE, None)
             if "traceback" in output:  # a library's frames name folders of this computer
                 output.traceback = [part for part in output.traceback if not _in_a_file(part)]
 
@@ -70,7 +70,10 @@ def derive(solved: NotebookNode) -> NotebookNode:
     for step in (
         preprocessors.LockCells(),
         # nbgrader's own stub raises, which would stop Run All at the first unfinished part.
-        preprocessors.ClearSolutions(code_stub={"python": "pass  # YOUR CODE HERE"}),
+        preprocessors.ClearSolutions(
+            code_stub={"python": "pass  # YOUR CODE HERE"},
+            enforce_metadata=False,  # only the assignment has nbgrader's metadata
+        ),
         preprocessors.ClearOutput(),
         preprocessors.ClearHiddenTests(),
         preprocessors.ComputeChecksums(),
@@ -87,8 +90,8 @@ def main(paths: list[Path]) -> None:
             apply_rubric(notebook)
         record(notebook, path.parent)
         nbformat.write(notebook, path)
-        if path == SOLVED:
-            nbformat.write(derive(notebook), BLANK)
+        if path.stem.endswith("_solved"):
+            nbformat.write(derive(notebook), NOTEBOOKS / path.name.replace("_solved", ""))
         print(f"Recorded {path.name}")
 
 

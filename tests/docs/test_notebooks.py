@@ -12,8 +12,7 @@ import pytest
 import record
 from support.programs import BLANK, ROOT, SOLVED, answers, read
 
-RECORDED = [path for path in sorted(ROOT.glob("notebooks/**/[!.]*.ipynb")) if path != BLANK]
-RECORDED = [path for path in RECORDED if ".ipynb_checkpoints" not in path.parts]
+RECORDED = sorted([*ROOT.glob("notebooks/0*.ipynb"), *ROOT.glob("notebooks/instructor/*.ipynb")])
 
 
 def nbval(notebook, flag="--nbval", **environment):
@@ -34,7 +33,7 @@ def test_a_notebook_was_run_whole_and_reads_well_unrun(path):
     assert "mFile " not in text  # a traceback frame that names a folder
     assert ROOT.as_posix() + "/" not in text
     for link in re.findall(r"\]\(([\w./]+)\)", text):
-        assert ((BLANK if path == SOLVED else path).parent / link).exists()
+        assert ((BLANK if path.stem.endswith("_solved") else path).parent / link).exists()
 
 
 def test_recording_again_changes_nothing():
