@@ -7,6 +7,8 @@ import pytest
 import record
 from support.programs import ROOT, load, read
 
+from cardlib.checks import check
+
 
 def cells_of(name):
     return {cell.id: cell for cell in read(ROOT / "notebooks" / f"{name}.ipynb").cells}
@@ -50,3 +52,16 @@ def test_the_module_runs_the_whole_program_or_says_why_not(tmp_path, has_checks)
     record.run(nbformat.v4.new_notebook(cells=[cells["module"]]), tmp_path)
     words = "name 'lesson' is not defined" if has_checks else "Player 4 has the 2 of Clubs"
     assert words in cells["module"].outputs[0].text
+
+
+def test_pasting_the_lessons_earns_what_the_teaching_plan_says():
+    pasted = "\n".join([cells_of("05_sort")["earlier"].source, *solutions("05_sort")])
+    report = check(load(re.sub(r"(?m)^lesson\.check.*", "", pasted)))
+    plan = (ROOT / "notebooks" / "instructor" / "teaching.md").read_text("utf-8")
+    assert f"earn {report.score} of the 100 marks" in plan
+
+
+@pytest.mark.parametrize("name", ["03_shuffle", "04_deal", "05_sort", "06_fairness"])
+def test_the_students_card_keeps_the_name_that_lesson_02_gave_it(name):
+    earlier = load(cells_of(name)["earlier"].source)
+    assert repr(earlier["make_cards"]()[49]) == "Queen of Spades"

@@ -30,6 +30,8 @@ class CardSpec(AssignmentSpec):
         """Whether a file is only a lesson, and not an assignment that was done inside one."""
         if "check(globals()" in source:
             return False
+        if "@problem(" in source:  # the practice, or the project, which holds a copy of the answers
+            return True
         if "Lesson(globals())" in source:  # by lesson 05, these hold all of Part A
             return not answers & {"test_deck", "take_trick"}
         if "check_exercise" in source:  # the lessons of earlier releases

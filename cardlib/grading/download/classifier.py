@@ -30,7 +30,7 @@ class Classifier:
     def is_incidental(self, upload: Upload) -> bool:
         """True for a lesson or a scrap of code whose name could not be a classmate's."""
         kind = self.kind(upload)
-        if kind is Kind.LESSON and re.match(r"\d\d_", upload.name):
+        if kind is Kind.LESSON and re.match(r"\d\d_|practice|project", upload.name):
             return True
         is_no_attempt = kind in (Kind.LESSON, Kind.NOT_STARTED)
         return is_no_attempt and bool(_INCIDENTAL.fullmatch(upload.name))
