@@ -10,7 +10,7 @@ from itertools import chain, combinations, islice, product
 from typing import NamedTuple
 
 from cardlib.checks.assignment.printed_layout import VIEWS, Value, read_values, words_of
-from cardlib.checks.assignment.printed_words import Doubt, Token, value_token
+from cardlib.checks.assignment.printed_words import Token, Unclear, value_token
 from cardlib.deck import FACE_NAMES, CardType
 from cardlib.harness import Call, Fault
 from cardlib.harness.output import CodeLine, Piece, joined
@@ -63,11 +63,11 @@ def expect_each_card_once(listings: list[Listing]) -> None:
                     return
                 misses.append(miss)
             if (view, side) == ("rows", 1) and any(map(_keeps_points_apart, listings, hands)):
-                misses.append(((3,), Doubt(_POINTS_APART)))
+                misses.append(((3,), Unclear(_POINTS_APART)))
 
     # The reading that got furthest is the likeliest to be the student's.
     _, fault = max(misses, key=lambda miss: miss[0])
-    fault.review_reason = Doubt.review_reason  # its layout may be one that we did not try
+    fault.review_reason = Unclear.review_reason  # its layout may be one that we did not try
     raise fault
 
 

@@ -11,7 +11,7 @@ from functools import partial
 
 from cardlib.checks.assignment.main_recorder import Hands
 from cardlib.checks.assignment.printed_hands import Printout, players_named
-from cardlib.checks.assignment.printed_words import Doubt, Token, tokens
+from cardlib.checks.assignment.printed_words import Token, Unclear, tokens
 from cardlib.deck import CardType
 from cardlib.hands import PLAYERS
 
@@ -27,7 +27,7 @@ _OF_LEADING = re.compile(r"lead|start|begin|open|first(?! player)")
 Numbers = dict[object, list[int]]
 
 
-def judge_the_leader(printouts: list[Printout], lead: CardType) -> Doubt | None:
+def judge_the_leader(printouts: list[Printout], lead: CardType) -> Unclear | None:
     """Raise a Fault unless some position names the holder of the lead card in every run.
 
     Where the output can be read in two ways, return advice that lists it for a person.
@@ -54,7 +54,7 @@ def judge_the_leader(printouts: list[Printout], lead: CardType) -> Doubt | None:
     is_last = is_named(lambda said, run: said[-1:] == holders[run][-1:], steady)
     if is_first or is_last:
         saw = f"`main` names the player with the {lead}, but it shows several deals or players."
-        return Doubt(f"{saw} We could not tell which leader goes with which deal.")
+        return Unclear(f"{saw} We could not tell which leader goes with which deal.")
 
     cause = ""
     for error, direction in ((1, "high"), (-1, "low")):
@@ -67,7 +67,7 @@ def judge_the_leader(printouts: list[Printout], lead: CardType) -> Doubt | None:
     saw += "`main` should say so, with that player's number and no other."
     fault = printouts[miss].run.fault(saw, cause)
     if len(printouts[miss].deals) > 1:
-        fault.review_reason = Doubt.review_reason
+        fault.review_reason = Unclear.review_reason
     raise fault
 
 
@@ -80,7 +80,7 @@ def _is_off_by(error: int, holders: list[list[int]], said: list[int], run: int) 
     return set(said) == {player + error for player in holders[run]}
 
 
-def _other_leader(printouts: list[Printout], lead: CardType) -> Doubt | None:
+def _other_leader(printouts: list[Printout], lead: CardType) -> Unclear | None:
     """Look for a sentence that gives another leader. If it never changes, raise a Fault."""
     claims = [_claims(printout, lead) for printout in printouts]
     # Several that hint at it may each be true, as “Player 1 does not have the 2 of Clubs” is.
@@ -94,9 +94,9 @@ def _other_leader(printouts: list[Printout], lead: CardType) -> Doubt | None:
                 continue
             saw = f"Player {holders[0]} has the {lead}, but `main` also prints “{sentence}”."
             if not is_plain or not all(sentence in other for other in claims):
-                return Doubt(saw, call=printout.run.call)
+                return Unclear(saw, call=printout.run.call)
             fault = printout.run.fault(saw, "It prints those words in every deal.")
-            fault.review_reason = Doubt.review_reason
+            fault.review_reason = Unclear.review_reason
             raise fault
     return None
 

@@ -26,7 +26,7 @@ for suit in CardSuitType:
 NOISE = re.compile(r" at 0x\w+|\x1b\[[\d;]*m|\(s\)|(?<=\w\w)['’][st]\b")
 
 
-class Doubt(Advice):
+class Unclear(Advice):
     """The output can be read in two ways. It keeps its marks, and is listed for a person."""
 
     review_reason = "The checker cannot be sure how to read what it prints."

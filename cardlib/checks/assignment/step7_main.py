@@ -48,12 +48,12 @@ def _judge(bench: CardBench, runs: list[Run], unheard: Collection[object]) -> No
     # Wrong headings fail here. Missing ones get only advice, which comes after every failure.
     headed = [printout.has_right_headings() for printout in printouts]
     lead = bench.rules.lead
-    doubt = judge_the_leader(printouts, lead)
+    unclear = judge_the_leader(printouts, lead)
     if lead != TWO_OF_CLUBS and printouts[0].announces(TWO_OF_CLUBS):
         raise first.fault(f"`main` speaks of the {TWO_OF_CLUBS}, but here the {lead} leads.")
 
-    if doubt:
-        raise doubt
+    if unclear:
+        raise unclear
     is_one_shuffle = any(first.orders) and all(run.orders == first.orders for run in runs)
     if (is_one_deal or is_one_shuffle) and bench.have_passed("shuffle"):
         raise Advice("`main` deals the same hands every time.")

@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psutil
 import pytest
@@ -82,9 +83,14 @@ def test_a_process_that_ends_as_it_starts_is_started_again(tmp_path, monkeypatch
     assert scores(graded(tmp_path, {"a.py": PLAIN})[0]) == {"a": "100"}
 
 
-def test_a_second_grader_is_refused_and_nothing_outlives_one_that_is_killed(tmp_path):
-    scratch = tmp_path / ".scratch"
-    scratch.mkdir()
+@pytest.fixture
+def scratch():
+    """A temporary folder with a short path, since a socket's path has about 100 bytes at most."""
+    with TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+def test_a_second_grader_is_refused_and_nothing_outlives_one_that_is_killed(tmp_path, scratch):
     (tmp_path / "a.py").write_text(
         "open('waiting', 'w').close()\nimport threading\n" + "threading.Event().wait()\n" * 99
     )
