@@ -179,3 +179,8 @@ def test_the_practice_and_the_project_are_never_graded_as_the_assignment(tmp_pat
         tmp_path, {"a/cards.py": PLAIN, "b/cards.py": edited(("value < 10", "value < 9"))}
     )
     assert (scores(rows), listed(rows)) == ({"a": "100", "b": "93"}, {})
+
+
+def test_the_project_has_the_same_tools():
+    project = read(SOLVED.with_name("project_solved.ipynb"))
+    assert CELLS["tools"] in [cell.source for cell in project.cells]

@@ -19,7 +19,7 @@ def student(**answers):
     cells = CELLS | {f"answer_{step}": source for step, source in answers.items()}
     work = [cells[name] for name in cells if name in GIVEN or name.startswith("answer_")]
     checks = [cells[f"check_{step}"] for step in STEPS]
-    quietly = "def problem(title, name):\n    return lambda check: problems.update({title: (name, check)})"
+    quietly = "def problem(title, name, after=()):\n    return lambda check: problems.update({title: (name, check, after)})"
     return load("\n\n".join([*work, quietly, *checks]) + "\n")
 
 
