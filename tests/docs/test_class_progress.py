@@ -5,7 +5,6 @@ import zipfile
 from contextlib import chdir
 
 import nbformat
-import pandas as pd
 import pytest
 from nbformat.v4 import new_code_cell
 from support.programs import ROOT, read
@@ -13,15 +12,6 @@ from support.programs import ROOT, read
 PATH = ROOT / "notebooks" / "instructor" / "class_progress.ipynb"
 CODE = {cell.id: cell.source for cell in read(PATH).cells if cell.cell_type == "code"}
 LESSONS = sorted(ROOT.glob("notebooks/0[1-6]*.ipynb"))
-
-
-@pytest.fixture(autouse=True)
-def own_display_options():
-    with pd.option_context(
-        *("display.max_rows", 60, "display.max_columns", 0),
-        *("display.max_colwidth", 50, "display.html.use_mathjax", True),
-    ):
-        yield
 
 
 def run(until=None, **settings):
