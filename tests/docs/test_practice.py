@@ -94,8 +94,8 @@ def verdict_on(name, *edits):
 
 
 @pytest.mark.parametrize(("name", "old", "new"), WRONG)
-def test_a_wrong_answer_fails_and_is_shown_the_line(name, old, new):
-    assert re.match(r"✗ \d\.\d .*: failed.\n    The check ran: \w+", verdict_on(name, (old, new)))
+def test_a_wrong_answer_fails_with_a_reason(name, old, new):
+    assert re.match(r"✗ \d\.\d .*: failed.\n    \w+", verdict_on(name, (old, new)))
 
 
 @pytest.mark.parametrize(("name", "old", "new"), OTHER_ANSWERS)
@@ -112,7 +112,8 @@ def test_a_failure_names_the_problem_the_call_and_both_values():
     assert verdict_on("is_face_card", (" <= 13", "")).splitlines() == [
         "✗ 1.1 Face cards: failed.",
         '    The check ran: expect(is_face_card(one_card("AS")), False)',
-        "    It gave True, but we expected False.",
+        "    It gave:  True",
+        "    Expected: False",
     ]
 
 
