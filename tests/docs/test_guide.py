@@ -157,7 +157,7 @@ def test_a_new_part_under_the_guides_course(run, capsys):
         environment = os.environ | {"PYTHONPATH": os.getcwd()}
         subprocess.run([sys.executable, *shlex.split(command)], env=environment, check=True)
 
-    in_the_copy(guide_block("record.py"))
+    in_the_copy(guide_block("instructor/assignment_solved.ipynb"))
     in_the_copy(HAND_OUT)
     edit(
         Path("handout/assignment.ipynb"),
