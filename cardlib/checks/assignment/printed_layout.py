@@ -67,6 +67,8 @@ def read_values(text: str, view: str | float, side: int) -> list[Value]:
 
 def _in_order(text: str, view: str | float) -> list[tuple[int, Word]]:
     """List the words in the order of this view, each with the number of its row."""
+    if re.search("(?i)diamond|club|heart|spade", text):  # where suits have names, these are bullets
+        text = re.sub("[◆◇❖]", "*", text)
     text = re.sub(r",[^,[\n]*]", r"\g<0>\n", text)  # a printed list ends a row
     rows = list(map(words_of, text.split("\n")))
 

@@ -22,8 +22,9 @@ for suit in CardSuitType:
     for size in (1, 3, 4, -1, None):  # d, dia, diam, diamond, diamonds
         _MEANINGS[f"{suit.name.lower()}s"[:size]] = suit
 
-# An object's address could pass for any number, a colour too, and the s of “point(s)” for a Spade.
-NOISE = re.compile(r" at 0x\w+|\x1b\[[\d;]*m|\(s\)|(?<=\w\w)['’][st]\b")
+# An object's address could pass for any number, a colour too, the s of “point(s)” for a Spade,
+# and a table's <td> for the 10 of Diamonds.
+NOISE = re.compile(r" at 0x\w+|\x1b\[[\d;]*m|\(s\)|(?<=\w\w)['’][st]\b|</?t[dh]\b")
 
 
 class Unclear(Advice):
