@@ -106,9 +106,11 @@ class Supervisor:
                 undo.callback(os.environ.pop, name)
             if sys.platform != "win32":
                 # A process inherits this mask, so no ending reaches it, or the server, before us.
-                resource_tracker.ensure_running()  # as that starts, it clears the mask
                 mask = signal.pthread_sigmask(signal.SIG_BLOCK, ENDINGS)
                 undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+                # Python's tracker needs the mask too, and starting it clears the mask.
+                resource_tracker.ensure_running()
+                signal.pthread_sigmask(signal.SIG_BLOCK, ENDINGS)
             process.start()
         try:
             meter.follow(process.pid)

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -60,14 +59,15 @@ def test_no_process_ends_of_a_signal_that_the_grader_has_yet_to_notice(tmp_path,
         "import cardlib.grading, cardlib.grading.run.supervisor as supervisor;"
         f"supervisor.START_METHOD = {method!r}; cardlib.grading.grade('class', 'out')"
     )
-    grader = psutil.Popen([sys.executable, "-c", script], cwd=tmp_path)
+    with (tmp_path / "said").open("w") as said:
+        grader = psutil.Popen([sys.executable, "-c", script], cwd=tmp_path, stderr=said)
     while grader.poll() is None:
         with suppress(psutil.Error):
             for process in grader.children(recursive=True):
-                if re.search("forkserver|spawn_main", "".join(process.cmdline()[1:])):
-                    process.send_signal(signal.SIGHUP)
-                    process.terminate()
-        time.sleep(0.01)
+                process.send_signal(signal.SIGHUP)
+                process.terminate()
+        time.sleep(0.001)
+    assert "died unexpectedly" not in (tmp_path / "said").read_text()
     assert scores(read_rows(tmp_path / "out")) == {"a": "100"}
 
 
