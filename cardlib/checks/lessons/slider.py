@@ -1,8 +1,11 @@
-"""Lesson 04's slider, which is judged by what it shows for each seed."""
+"""Lesson 04's slider, which is judged by moving it, and reading what it then shows."""
 
 import re
 from collections import Counter
 from typing import Any
+
+from ipywidgets import Output, Widget
+from ipywidgets.widgets import interaction, widget
 
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.lessons.exercises import totals_for
@@ -12,55 +15,94 @@ from cardlib.harness.snapshot import Snapshot
 
 @part("The slider", needs=["points_table"])
 def slider(bench: CardBench) -> None:
-    """`interact` puts `points_table` under a slider for the seeds from 0 to 100."""
-    widget = _latest_widget(bench.find("points_table"))
-    control = _seed_control(widget)
-
-    # The function is called as the slider would call it, so that nothing on the page moves.
-    bench.guard.protect(widget.f)
+    """A slider offers the seeds from 0 to 100, and shows `points_table` for the seed it is at."""
+    controls = _latest_controls(bench.find("points_table"))
+    control = _seed_slider(controls)
+    _keep_the_page_still(bench, control)
     bench.guard.output.listen()
-    settings = {each._kwarg: each.get_interact_value() for each in widget.kwargs_widgets}
-    for seed in (7, 0, 100):
-        settings[control._kwarg] = seed
-        result = bench.call(f"the slider at {seed}", _show, function=widget.f, settings=settings)
+
+    # Moving a slider to where it already is would do nothing, so that seed comes last.
+    for seed in sorted((7, 0, 100), key=lambda seed: seed == control.value):
+        bench.call(f"the slider at {seed}", _move, control=control, seed=seed)
         totals = totals_for(seed)
         numbers = map(int, re.findall(r"-?\d+", bench.guard.printed))
         if Counter(totals.values()) - Counter(numbers):
             saw = f"At {seed}, the slider does not show the players' totals for that seed."
             raise bench.fault(saw, expected=totals)
 
-    if result is not None and not widget.auto_display:
-        raise Advice("`interactive` does not show what a function returns, but `interact` does.")
+    for each in _open_widgets():
+        is_its_panel = control in getattr(each, "kwargs_widgets", ())
+        if is_its_panel and each.result is not None and not each.auto_display:
+            raise Advice("`interactive` does not show a function's result, but `interact` does.")
 
 
-def _show(function: Any, settings: dict[str, Any]) -> object:
-    """Call a slider's function, and display and return its result."""
-    from IPython.display import display
-
-    result = function(**settings)
-    if result is not None:
-        display(result)
-    return result
+def _move(control: Any, seed: int) -> None:
+    """Move a slider, and print whatever that puts into other widgets."""
+    before = _contents()
+    control.value = seed
+    print(*sorted(_contents() - before), sep="\n", end="")
 
 
-def _latest_widget(points_table: object) -> Any:
-    """Find the latest widget from `interact` whose function uses this notebook's points_table."""
-    from ipywidgets import interactive
-    from ipywidgets.widgets import widget as base
+def _contents() -> set[str]:
+    """Collect the texts, outputs and results that the widgets hold."""
+    texts = set()
+    for each in _open_widgets():
+        for name in ("value", "outputs", "result"):
+            held = getattr(each, name, None)
+            if not isinstance(held, int | None):
+                texts.add(str(held))
+    return texts
 
+
+def _keep_the_page_still(bench: CardBench, control: Any) -> None:
+    """Until the check ends, hide all changes from the page. Afterwards they are undone."""
+    patches = bench.guard.patches
+    patches.put(Widget, "_send", lambda *_, **__: None)
+    # Both an Output and `interact` would catch an error, and show it themselves.
+    patches.put(Output, "__enter__", lambda _: None)
+    patches.put(Output, "__exit__", lambda *_: None)
+    patches.put(interaction, "get_ipython", _raise_it_again)
+    patches.cover(vars(interaction))
+
+    bench.guard.protect(_listeners(control))
+    for each in _open_widgets():
+        bench.guard.protect(vars(each), each._trait_values)
+
+
+def _raise_it_again() -> None:
+    """Raise the error that is being handled. `interact` asks for IPython only to show one."""
+    raise
+
+
+def _open_widgets() -> list[Any]:
+    """List every open widget, newest first. Version 7 keeps them in the class."""
+    made = widget._instances if hasattr(widget, "_instances") else Widget.widgets
+    return list(reversed(made.values()))
+
+
+def _listeners(control: Any) -> list[object]:
+    """List what runs when a control moves, with the functions that ipywidgets calls from there."""
+    found = []
+    for by_kind in control._trait_notifiers.values():
+        for listener in by_kind.get("change", ()):
+            panel = getattr(listener, "__self__", None)
+            found += [listener, getattr(panel, "f", None), getattr(listener, "__closure__", None)]
+    return found
+
+
+def _latest_controls(points_table: object) -> list[Any]:
+    """Find the newest control that leads to this notebook's points_table, and those beside it."""
     notebook = _homes(points_table)
-    # Every open widget, oldest first. Version 7 keeps them in the class.
-    made = base._instances if hasattr(base, "_instances") else base.Widget.widgets
-    for widget in reversed(list(made.values())):
-        if isinstance(widget, interactive) and _homes(getattr(widget, "f", None)) & notebook:
-            return widget
-    raise NotStarted("`interact` has not made a slider for your `points_table` yet.")
+    controls = [each for each in _open_widgets() if _homes(_listeners(each)) & notebook]
+    if not controls:
+        raise NotStarted("There is no slider yet that calls your `points_table` when it moves.")
+    return [each for each in controls if _listeners(each) == _listeners(controls[0])]
 
 
-def _homes(function: object) -> set[int]:
+def _homes(start: object) -> set[int]:
     """Identify each notebook whose points_table, as it is now or as it was, this leads to."""
     reach = Snapshot()
-    reach.add(function)
+    reach.add(start)
     return {
         id(thing.__globals__)
         for thing in reach.things.values()
@@ -68,15 +110,14 @@ def _homes(function: object) -> set[int]:
     }
 
 
-def _seed_control(widget: Any) -> Any:
-    """Return the widget's slider. Raise a Fault unless it offers each seed from 0 to 100."""
-    controls = widget.kwargs_widgets
-    control = next((each for each in controls if "Slider" in type(each).__name__), None)
+def _seed_slider(controls: list[Any]) -> Any:
+    """Return the first slider. Raise a Fault unless it offers each seed from 0 to 100."""
+    control = next((each for each in controls[::-1] if "Slider" in type(each).__name__), None)
     if control is None and any(hasattr(each, "options") for each in controls):
         cause = "`interact` makes a slider from a tuple of two numbers, in round brackets."
         raise Fault("This is a menu, and not a slider.", cause)
     if control is None:
-        raise Fault("`interact` was not given a range of seeds, so there is no slider.")
+        raise Fault(f"This makes a `{type(controls[0]).__name__}` widget, and not a slider.")
     if type(control.value) is not int:
         raise Fault(f"The slider gives values such as `{control.value}`. A seed is a whole number.")
 

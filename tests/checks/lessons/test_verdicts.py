@@ -16,6 +16,8 @@ TOTALS = 'hearts.groupby("player")[["points"]].sum()'
 SERIES = 'hearts.groupby("player")["points"].sum()'
 SLIDER = "interact(points_table, seed=(0, 100))"
 SHOW = "@interact(seed=(0, 100))\ndef show(seed):\n    "
+BY_HAND = "from ipywidgets import *\nbar = IntSlider(7, max=100)\nout = Output()\npage = HTML()\n"
+OBSERVE = BY_HAND + "@bar.observe\ndef show(change):\n    "
 PICK = "int(generator.random() * (i + 1))"
 LOOP = "range(51, 0, -1)"
 SUITS = solution("suits").strip()
@@ -43,6 +45,11 @@ RIGHT = [
     ("slider", SLIDER, "interact(lambda n: points_table(n), n=(0, 100, 1))"),
     ("slider", SLIDER, "from ipywidgets import *\ninteractive(points_table, seed=(0, 100))"),
     ("slider", SLIDER, "from ipywidgets import *\ninteract(points_table, seed=IntSlider(max=100))"),
+    ("slider", SLIDER, "interact(lambda seed, t: points_table(seed), seed=(0, 100), t=True)"),
+    ("slider", SLIDER, BY_HAND + "interactive_output(lambda n: print(points_table(n)), {'n': bar})"),
+    ("slider", SLIDER, OBSERVE + "page.value = points_table(change.new).to_html()"),
+    ("slider", SLIDER, OBSERVE + "out.clear_output()\n    with out: print(points_table(bar.value))"),
+    ("slider", SLIDER, OBSERVE + "out.append_stdout(str(points_table(bar.value)))"),
     ("slider", SLIDER, SLIDER + "\ninteract(lambda seed: seed, seed=(1, 10))"),
     ("slider", SLIDER, SLIDER + "\n" + solution("points_table")),
 ]  # fmt: skip
@@ -57,9 +64,11 @@ WRONG = [
     ("slider", "(0, 100)", "[0, 100]", "a menu, and not a slider"),
     ("slider", "(0, 100)", "(0, 100, 50)", "offers 3 seeds"),
     ("slider", "(0, 100)", "(0.0, 100.0)", "whole number"),
-    ("slider", "(0, 100)", "'7'", "there is no slider"),
+    ("slider", "(0, 100)", "'7'", "a `Text` widget, and not a slider"),
     ("slider", SLIDER, SHOW + "return points_table(seed) if seed else 1 / 0", "at 0` stopped with `ZeroDivisionError"),
     ("slider", SLIDER, SHOW + "return points_table(7)", "At 0, the slider does not show"),
+    ("slider", SLIDER, OBSERVE + "page.value = points_table(change.old).to_html()", "At 0, the slider does not show"),
+    ("slider", SLIDER, OBSERVE + "with out: print(points_table(change.seed))", "stopped with `AttributeError"),
     ("slider", SLIDER, SHOW + "points_table(seed)", "At 7, the slider does not show"),
     ("slider", SLIDER, SLIDER + "\ninteract(points_table, seed=(1, 10))", "from 1 to 10"),
     ("shuffle", LOOP, "range(51, 1, -1)", "Your loop stops one turn early"),
@@ -144,6 +153,18 @@ def test_the_slider_stays_where_it_was_and_counts_only_in_its_own_notebook(capsy
     assert notebook["lesson"].check("slider").passed
     assert (control.value, capsys.readouterr().out) == (33, "")
     assert answered("slider", "")["report"].results[0].status == "not started"
+
+
+def test_moving_a_slider_leaves_the_page_as_it_was(monkeypatch):
+    notebook = answered("slider", OBSERVE + "page.value = points_table(change.new).to_html()")
+    notebook["bar"].value = 33
+    before, sent = notebook["page"].value, []
+    for name in ("bar", "page"):
+        monkeypatch.setattr(notebook[name].comm, "send", lambda *_, **message: sent.append(message))
+    assert notebook["lesson"].check("slider").passed
+    assert (notebook["bar"].value, notebook["page"].value, sent) == (33, before, [])
+    notebook["bar"].value = 34
+    assert len(sent) == 2
 
 
 def test_the_slots_that_differ_are_named_under_plain_labels():
