@@ -2,9 +2,11 @@
 
 import ast
 import linecache
+import os
 import re
 import traceback
 from enum import EnumType
+from types import FrameType
 
 from cardlib._describing import BadValue, shorten
 from cardlib.harness.calls import Call
@@ -47,8 +49,9 @@ def crash(call: Call, error: BaseException) -> Fault:
 
     saw = f"`{call.name}` stopped with `{summarise(error)}`."
     fault = Crash(saw, _cause(call, error), call=call, lines=lines)
-    if isinstance(error, ImportError):
-        fault.review_reason = "It imports something that is not there when it is graded."
+    lacks_a_variable = _last_frame(error).f_globals is vars(os)
+    if isinstance(error, ImportError | OSError) or lacks_a_variable:
+        fault.review_reason = "It uses a module, file or setting that grading may not have."
     return fault
 
 
@@ -79,16 +82,14 @@ def _attribute_without_self(error: BaseException) -> str:
     """Return the name in a NameError, if `self` has an attribute of that name."""
     if not isinstance(error, NameError):
         return ""
-    frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
     found = re.search(r"'(\w+)'", str(error))
-    return found[1] if found and found[1] in dir(frame.f_locals.get("self")) else ""
+    return found[1] if found and found[1] in dir(_last_frame(error).f_locals.get("self")) else ""
 
 
 def _orders_enum_members(error: BaseException, summary: str) -> bool:
     """Say whether the error comes of asking which of two members of an Enum is the smaller."""
     found = re.search(r"not supported between instances of '(\w+)' and '\1'", summary)
-    frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
-    return bool(found and isinstance(frame.f_globals.get(found[1]), EnumType))
+    return bool(found and isinstance(_last_frame(error).f_globals.get(found[1]), EnumType))
 
 
 def _what_was_called(error: BaseException) -> str:
@@ -108,6 +109,11 @@ def summarise(error: BaseException) -> str:
     return shorten(traceback.format_exception_only(error)[-1].strip()).replace("`", "'")
 
 
+def _last_frame(error: BaseException) -> FrameType:
+    frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
+    return frame
+
+
 def _learner_frames(error: BaseException) -> list[traceback.FrameSummary]:
     frames = traceback.extract_tb(error.__traceback__)
     return [frame for frame in frames if has_own_source(frame.filename)]
@@ -115,10 +121,12 @@ def _learner_frames(error: BaseException) -> list[traceback.FrameSummary]:
 
 def learner_lines(error: BaseException) -> list[str]:
     """List the last few of the learner's own lines on the way to an error, each once."""
-    lines = dict.fromkeys(
-        f"{at.name}, line {at.lineno}: {shorten(at.line or '')}" for at in _learner_frames(error)
-    )
-    return list(lines)[-3:]
+    lines: dict[object, str] = {}
+    for at in _learner_frames(error):
+        # A comprehension has a frame of its own, which may be on its function's line.
+        text = f"{at.name}, line {at.lineno}: {shorten(at.line or '')}"
+        lines.setdefault((at.filename, at.lineno), text)
+    return list(lines.values())[-3:]
 
 
 def _is_deliberate(error: BaseException) -> bool:

@@ -60,6 +60,7 @@ def expect_each_card_once(listings: list[Listing]) -> None:
             for step in _STEPS:
                 miss = _miss_in_the_points(listings, hands, step)
                 if not miss:
+                    _expect_no_other_points(listings, unheard)
                     return
                 misses.append(miss)
             if (view, side) == ("rows", 1) and any(map(_keeps_points_apart, listings, hands)):
@@ -69,6 +70,23 @@ def expect_each_card_once(listings: list[Listing]) -> None:
     _, fault = max(misses, key=lambda miss: miss[0])
     fault.review_reason = Unclear.review_reason  # its layout may be one that we did not try
     raise fault
+
+
+def _expect_no_other_points(listings: list[Listing], unheard: Collection[CodeLine]) -> None:
+    """List the work if the lines that we took for debugging give the cards other points."""
+    for points, output, call in listings:
+        text = joined(piece for piece in output if piece.line in unheard)
+        wanted = {(_face(card), abs(score)) for card, score in points.items()}
+        agreements = [0]
+        for side, step in product((1, -1), repeat=2):
+            entries = _entries(read_values(text, "rows", side), step)
+            if {entry.face for entry in entries}.issuperset(map(_face, points)):
+                agreements.append(len(wanted.intersection(entry[:2] for entry in entries)))
+        # Numbers that are right for most of the cards are meant to be their points.
+        if len(wanted) / 2 < max(agreements) < len(wanted):
+            raise Unclear(
+                "It prints each card twice, and not always with the same points.", call=call
+            )
 
 
 def _debug_lines(listings: list[Listing]) -> Iterator[Collection[CodeLine]]:

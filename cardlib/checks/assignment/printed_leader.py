@@ -8,12 +8,14 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
 from cardlib.checks.assignment.main_recorder import Hands
 from cardlib.checks.assignment.printed_hands import Printout, players_named
-from cardlib.checks.assignment.printed_words import Token, Unclear, tokens
+from cardlib.checks.assignment.printed_words import Token, Unclear, tokens, value_token
 from cardlib.deck import CardType
 from cardlib.hands import PLAYERS
+from cardlib.harness import Fault
 
 # A word this far from a player's number may belong to the same sentence.
 NEARBY = 8
@@ -21,10 +23,12 @@ NEARBY = 8
 _LEADS = re.compile(
     r"\b(?:player|p) ?(\d) (?:will )?(?:leads?|(?:go|goes|plays?) first|starts?(?! with))\b"
 )
-_OF_LEADING = re.compile(r"lead|start|begin|open|first(?! player)")
+_OF_LEADING = re.compile(r"lead|start|begin|open|first(?! player)|first player is|\bturn\b")
 
+# Its first item says whether the line is about the lead.
+Position = tuple[object, ...]
 # The numbers that one run printed in each position.
-Numbers = dict[object, list[int]]
+Numbers = dict[Position, list[int]]
 
 
 def judge_the_leader(printouts: list[Printout], lead: CardType) -> Unclear | None:
@@ -37,16 +41,20 @@ def judge_the_leader(printouts: list[Printout], lead: CardType) -> Unclear | Non
     of_all_deals = [_holders(printout.deals, lead) for printout in printouts]
     positions = list(numbers[0])
 
-    def is_named(fits: Callable[[list[int], int], bool], among: list[object]) -> bool:
+    def is_named(fits: Callable[[list[int], int], bool], among: list[Position]) -> bool:
         """Say whether some position's numbers fit in every run."""
         runs = list(enumerate(numbers))
         return any(all(fits(found[at], run) for run, found in runs) for at in among)
 
-    # It may speak of the games that it showed, or of all its deals.
-    if is_named(
-        lambda said, run: set(said) == set(holders[run]) or said == of_all_deals[run], positions
-    ):
+    def is_right(said: list[int], run: int) -> bool:
+        """It may speak of the games that it showed, or of all its deals."""
+        return set(said) == set(holders[run]) or said == of_all_deals[run]
+
+    if is_named(is_right, [at for at in positions if at[0]]):
         return _other_leader(printouts, lead)
+    if is_named(is_right, positions):
+        saw = f"`main` prints the right player's number, but not in words about the {lead}."
+        return Unclear(saw, call=printouts[0].run.call)
 
     # If the count of numbers varies, a heading may be standing in for a line that is missing.
     steady = [at for at in positions if len({len(found[at]) for found in numbers}) == 1]
@@ -60,15 +68,22 @@ def judge_the_leader(printouts: list[Printout], lead: CardType) -> Unclear | Non
     for error, direction in ((1, "high"), (-1, "low")):
         if is_named(partial(_is_off_by, error, holders), positions):
             cause = f"The number that it gives is always 1 too {direction}."
+    raise _wrong_leader(printouts, numbers, lead, cause)
 
+
+def _wrong_leader(
+    printouts: list[Printout], numbers: list[Numbers], lead: CardType, cause: str
+) -> Fault:
+    """Make the fault for a program that does not give the holder's number."""
+    holders = [_holders(printout.games, lead) for printout in printouts]
     miss = _clearest_miss(numbers, holders)
     deal = "this deal" if len(holders[miss]) == 1 else "the last deal"
     saw = f"In {deal}, Player {holders[miss][-1]} has the {lead}. "
     saw += "`main` should say so, with that player's number and no other."
     fault = printouts[miss].run.fault(saw, cause)
-    if len(printouts[miss].deals) > 1:
+    if len(printouts[miss].deals) > 1 or (not cause and _may_use_names(printouts, lead)):
         fault.review_reason = Unclear.review_reason
-    raise fault
+    return fault
 
 
 def _holders(deals: list[Hands], lead: CardType) -> list[int]:
@@ -78,6 +93,20 @@ def _holders(deals: list[Hands], lead: CardType) -> list[int]:
 
 def _is_off_by(error: int, holders: list[list[int]], said: list[int], run: int) -> bool:
     return set(said) == {player + error for player in holders[run]}
+
+
+def _may_use_names(printouts: list[Printout], lead: CardType) -> bool:
+    """Say whether the lines about the lead have a wording for each holder, as names would give."""
+    pairs = set()
+    for printout in printouts:
+        lines = [words for words in printout.lines if _is_about_the_lead(words, lead)]
+        pairs.add((_holders(printout.games, lead)[-1], str(lines)))
+    return len(pairs) == len({lines for _, lines in pairs}) == PLAYERS
+
+
+def _is_about_the_lead(words: list[Token], lead: CardType) -> bool:
+    names_the_card = lead.suit in words and value_token(lead) in words
+    return names_the_card or bool(_OF_LEADING.search(" ".join(map(str, words))))
 
 
 def _other_leader(printouts: list[Printout], lead: CardType) -> Unclear | None:
@@ -132,23 +161,25 @@ def _numbers_by_position(printout: Printout, lead: CardType) -> Numbers:
     """Collect the numbers that were printed in each position. Any other gives an empty list."""
     found: Numbers = defaultdict(list)
     heading = 0
-    for words in printout.lines:
+    for above, words in pairwise([[], *filter(None, printout.lines)]):
+        # The number may stand on a line of its own, under the words that it completes.
+        is_on_topic = any(_is_about_the_lead(line, lead) for line in (above, words))
         # A line's shape is its words, with the numbers blanked out.
         shape = " ".join("#" if isinstance(word, int) else str(word) for word in words)
         numbers = {at: word for at, word in enumerate(words) if isinstance(word, int)}
         is_about_a_player = "player" in words
 
         for at, number in numbers.items():
-            found[shape, at].append(number)
+            found[is_on_topic, shape, at].append(number)
             # The shape varies if the line has a name in it, so go by each word nearby as well.
             if is_about_a_player and number <= PLAYERS + 1:
                 for near in range(max(at - NEARBY, 0), min(at + NEARBY, len(words))):
                     if near not in numbers:
-                        found["near", words[near], near - at].append(number)
+                        found[is_on_topic, "near", words[near], near - at].append(number)
 
         # A line may also speak of the player whose heading it stands under.
         if lead.suit in words or not numbers:
-            found[shape, "heading"].append(heading)
+            found[is_on_topic, shape, "heading"].append(heading)
         elif is_about_a_player:
             heading = numbers[min(numbers)]
     return found

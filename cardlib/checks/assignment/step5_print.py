@@ -61,13 +61,19 @@ def _expect_every_word(bench: CardBench, points: Scores) -> None:
             raise bench.fault(_never_printed(card, value_token(card)), cause or as_numbers)
 
     for card, score in points.items():
-        has_sign = score >= 0 or re.search(rf"([-−–(]|minus)\s*{-score}", text)
+        has_sign = score >= 0 or _signs(text, -score) - _signs(text, 0) - {""}
         if score and not (abs(score) in found and has_sign):
             saw = f"The {card} scores {score}, but we found no “{score}” printed for it."
             fault = bench.fault(saw, cause)
             if not bench.have_passed("points"):
                 fault.review_reason = "It may work out the points again, with the same slip."
             raise fault
+
+
+def _signs(text: str, number: int) -> set[str]:
+    """Collect what may be a minus sign before this number. What stands before a 0 is not one."""
+    found = re.findall(rf"((?:[-−–( ]|minus){{0,9}}){number}", text)
+    return {sign.replace(" ", "") for sign in found}
 
 
 def _never_printed(card: CardType, word: object) -> str:

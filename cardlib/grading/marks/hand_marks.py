@@ -150,6 +150,9 @@ def _part_and_marks(
         raise ValueError(f"there is no part {row['part']!r}; the parts are {', '.join(most)}")
     if number(row["comment"]) is not None:
         raise ValueError("its comment is only a number: move it to marks, or add some words")
+    is_for_the_score = part in (ADJUSTMENT, WHOLE_MARK)
+    if is_for_the_score and not text and re.match(r"[-+−]?\d", row["comment"]):
+        raise ValueError("it has no marks, and its comment begins with a number: move it to marks")
     if out_of and not text and part not in rubric.by_hand:
         raise ValueError("it has something under out_of, but nothing under marks")
     if out_of and number(out_of) != most[part]:
@@ -174,15 +177,31 @@ def _rows(
         where = f"{path}, line {line.number}"
         if line.number < heading.number:
             # A title may stand there, but no line that names a student or a part.
-            words = re.findall(r"[^,;\s][^,;\t]*", ",".join(line.texts).casefold())
+            words = _rough_cells(",".join(line.texts))
             if len(words) > 1 and any(word in most or class_list.find(word) for word in words):
                 raise ValueError(f"{where} is above the headings: move it below them")
+        elif _holds_another_row(line, class_list, most):
+            raise ValueError(f"{where} opens a quote that takes in the next line: close it")
         elif any(text and not heading.text(at) for at, text in enumerate(line.texts)):
             raise ValueError(
                 f"{where} has more cells than headings: put quotes round any with a comma"
             )
         elif line.texts != heading.texts:  # it comes again where two files have been joined
             yield where, {name: text for name, text in zip(names, line.texts, strict=False) if text}
+
+
+def _holds_another_row(line: Line, class_list: ClassList, most: dict[str, float]) -> bool:
+    """Say whether a cell runs on over a line that names both a student and a part."""
+    for text in line.texts:
+        for words in map(_rough_cells, text.splitlines()[1:]):
+            if most.keys() & words and any(map(class_list.find, words)):
+                return True
+    return False
+
+
+def _rough_cells(text: str) -> list[str]:
+    """Split a line at every separator, whatever its quotes."""
+    return re.findall(r"[^,;\s][^,;\t]*", text.casefold())
 
 
 def _heading(path: Path, lines: list[Line]) -> tuple[Line, list[str]]:

@@ -9,6 +9,9 @@ from unicodedata import category, normalize
 
 from cardlib.grading.download.roster import Student
 
+# Words in a file's name that are about the work, and are nobody's name.
+_OF_THE_WORK = re.compile(r".*\d.*|assignment|project|homework|hw|lab|cards|final|submission|copy")
+
 
 class Person(NamedTuple):
     """Whom one row of a sheet is for."""
@@ -70,17 +73,23 @@ def _rows_for(
     if student.id:
         raise ValueError("no row has its id")
 
-    named = [row for row, person in enumerate(people) if _is_named(person, student.name)]
+    named = [row for row, person in enumerate(people) if _is_signed_by(person, student.name)]
     if len(named) != 1:
         raise ValueError("no single row has its name")
-
-    # With no id, only a middle name may be missing: Ann Lee need not be Mary Ann Lee.
-    listed = people[named[0]].names[0]
-    words = _words(listed)
-    theirs = set(_words(student.name))
-    if theirs < set(words) and not theirs >= {words[0], words[-1]}:
-        raise ValueError(f"its name is only a part of {listed}")
     return named
+
+
+def _is_signed_by(person: Person, file_name: str) -> bool:
+    """Say whether a name with no id is this person's. Only a middle name may differ.
+
+    Ann Lee need not be Mary Ann Lee, whichever of the two is on the sheet.
+    """
+    if not _is_named(person, file_name):
+        return False
+    theirs = [word for word in _words(file_name) if not _OF_THE_WORK.fullmatch(word)]
+    fewer, more = sorted((theirs, _words(person.names[0])), key=len)
+    is_a_part = len(fewer) > 1 and set(fewer) < set(more)
+    return not is_a_part or set(fewer) >= {more[0], more[-1]}
 
 
 def _groups(people: list[Person]) -> _Groups:

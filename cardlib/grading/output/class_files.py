@@ -4,12 +4,16 @@ from pathlib import Path
 
 from cardlib.grading.csv_cells import csv_line, number, read_table
 from cardlib.grading.download.roster import Student
-from cardlib.grading.marks.gradebook import Gradebook
+from cardlib.grading.marks.gradebook import Gradebook, Row
+from cardlib.grading.marks.hand_marks import ADJUSTMENT, WHOLE_MARK
 from cardlib.grading.marks.ledger import Ledger
 from cardlib.grading.marks.matching import ClassList
 from cardlib.grading.output.folder import unused_path, write_csv, write_whole
 from cardlib.grading.output.sheet import Sheet
-from cardlib.harness import round_marks
+from cardlib.harness import Rubric, round_marks
+
+# Whose mark it is, with the old text and the new number.
+_Change = tuple[str, str, float | None]
 
 
 def write_import(folder: Path, sheet: Sheet, gradebook: Gradebook) -> dict[str, list[str]]:
@@ -61,8 +65,8 @@ def changes(earlier: list[dict[str, str]], gradebook: Gradebook) -> dict[str, li
     class_list = ClassList([row.student for row in rows])
     newcomers = dict(enumerate(rows)) if earlier else {}
     missing = []
-    # Whose total each is, with the old text and the new number.
-    totals = []
+    marks = []
+    totals: list[_Change] = []
     for cells in earlier:
         student = Student(cells.get("student", ""), cells.get("student_id", ""), uploads=[])
         old = cells.get("score", "")
@@ -70,18 +74,33 @@ def changes(earlier: list[dict[str, str]], gradebook: Gradebook) -> dict[str, li
         found = class_list.find(student.id if has_an_id else student.name, student.name)
         if len(found) == 1:
             newcomers.pop(found[0], None)
-            totals.append((student.label, old, rows[found[0]].score))
+            row = rows[found[0]]
+            totals.append((student.label, old, row.score))
+            if number(old) == row.score:
+                marks += _other_marks(cells, row, gradebook.rubric)
         else:
             missing.append(student.label)
             totals.append((student.label, old, None))
     totals += [(row.student.label, "", row.score) for row in newcomers.values()]
 
-    changed = [
-        f"{who}: {old or 'no mark'} becomes {'no mark' if new is None else new}"
-        for who, old, new in totals
-        if (bool(old) if new is None else number(old) != new)
-    ]
     return {
-        "These totals differ from those in the earlier grades.csv:": changed,
+        "These totals differ from those in the earlier grades.csv:": _differing(totals),
+        "These marks differ too, though their totals do not:": _differing(marks),
         "In the earlier grades.csv, and not in this one:": missing,
     }
+
+
+def _other_marks(cells: dict[str, str], row: Row, rubric: Rubric) -> list[_Change]:
+    """Pair each mark in an earlier row with today's. It may have been typed there."""
+    now = {WHOLE_MARK: row.hand_marks.total} | row.marks
+    parts = filter(cells.get, (*rubric.marks, *rubric.by_hand, ADJUSTMENT, WHOLE_MARK))
+    return [(f"{row.student.label}, {part}", cells[part], now.get(part)) for part in parts]
+
+
+def _differing(pairs: list[_Change]) -> list[str]:
+    """Give a line of the summary to each mark that is not what it was."""
+    return [
+        f"{who}: {old or 'no mark'} becomes {'no mark' if new is None else new}"
+        for who, old, new in pairs
+        if (bool(old) if new is None else number(old) != new)
+    ]

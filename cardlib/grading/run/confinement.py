@@ -23,7 +23,7 @@ _ON_FILES = (
 _COMMANDS = "os.system subprocess.Popen os.posix_spawn"
 _NEVER_ALLOWED = (
     "os.exec os.spawn os.fork os.forkpty os.startfile os.kill os.killpg multiprocessing.Process "
-    "os.symlink webbrowser.open socket.connect socket.bind socket.sendto socket.sendmsg "
+    "os.symlink os.mknod webbrowser.open socket.connect socket.bind socket.sendto socket.sendmsg "
     "socket.getaddrinfo socket.gethostbyname socket.gethostbyaddr socket.getnameinfo"
 )
 # Commands that only set up the terminal or name the system, perhaps given to a shell.
@@ -51,7 +51,9 @@ def confine(folder: str | Path) -> list[str]:
             hook.check(event, args)
 
     sys.addaudithook(audit)
-    # multiprocessing has no event of its own.
+    # These have no event of their own.
+    for name in vars(os).keys() & {"mknod", "mkfifo"}:
+        setattr(os, name, lambda path, *_, **__: sys.audit("os.mknod", path))
     BaseProcess.start = lambda self: sys.audit("multiprocessing.Process")  # type: ignore[method-assign]
     return hook.refused
 
@@ -61,7 +63,9 @@ def _move_in(home: str, libraries: list[str]) -> None:
     for name in os.environ.keys() - {"SYSTEMROOT"}:  # Windows cannot load its sockets without it
         del os.environ[name]
     os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), home))
-    os.environ.update(USERNAME="student", MPLBACKEND="agg")  # a plot opens no window
+    os.environ.update(
+        USER="student", USERNAME="student", MPLBACKEND="agg"
+    )  # a plot opens no window
     tempfile.tempdir = home
     os.chdir(home)
 

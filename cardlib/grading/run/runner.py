@@ -4,6 +4,7 @@ import ast
 import builtins
 import codeop
 import inspect
+import os
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any
@@ -53,6 +54,8 @@ class Runner:
     def hand_ins(self) -> Iterator[None]:
         """Run everything. Pause wherever the student saw a total, and at the end."""
         cells = self._job.submission.cells
+        if cells and cells[0].label == SCRIPT:
+            self._namespace["__file__"] = os.path.join(self._job.folder, "script.py")
         statements = [statement for cell in cells for statement in read_statements(cell)]
         shows = [bool(each.node and only_shows(each.node, self._spec)) for each in statements]
         totals = [at for at, each in enumerate(statements) if shows[at] and HAND_IN in each.text]

@@ -55,10 +55,13 @@ LAYOUTS = {
     "a print for each case": EACH + "\n print(c.suit, end=' ')\n if c.value > 10: print(v(c), end=' ')\n else: print(c.value, end=' ')\n"
         " if p(c): print('scores', p(c))\n else: print('no points')",
     "the same print for debugging": EACH + "\n print('DEBUG', s(c), v(c), p(c))\n print(s(c), v(c), p(c))",
+    "dashes between the columns": EACH + "print(s(c), v(c), p(c), sep=' - ')",
+    "debugging, with no points": EACH + "\n print(len(hand), v(c), 'of', s(c))\n print(s(c), v(c), p(c))",
+    "two lines that disagree": EACH + "\n print('DEBUG', s(c), v(c), p(c))\n print(s(c), v(c), 0)",
     "the scoring cards again": ROWS.format("S, V, P") + "\n" + EACH + "\n if p(c): print(s(c), v(c), p(c))",
     "points in a list of their own": SUITS + "print(suit.name, *map(v, of(suit)))\n" + EACH + "\n if p(c): print(v(c), 'of', s(c), 'scores', p(c))",
 }
-UNREADABLE = {"points under each suit's values", "points in a list of their own"}
+UNREADABLE = {"points under each suit's values", "points in a list of their own", "two lines that disagree"}
 
 STALE = "last = {}\n" + EACH + "\n last = p(c) or last\n print(s(c), v(c), last)"
 SLIPS = {
@@ -69,6 +72,8 @@ SLIPS = {
     "a blank repeats the last points": STALE.format("''"),
     "the last points, and debugging": "print(S, P)\n" + STALE.format(0),
     "any Queen scores": EACH + "print(s(c), v(c), 100 if c.value == 12 and not p(c) else p(c))",
+    "no minus sign, after a dash": EACH + "print(s(c), v(c), abs(p(c)), sep=' - ')",
+    "no minus sign, in brackets": EACH + "print(s(c), v(c), f'({abs(p(c))})')",
     "suits one late": ROWS.format("S[-1:] + S, V, P"),
     "values one early": ROWS.format("S, V[1:] + V, P"),
     "points one late": ROWS.format("S, V, P[-1:] + P"),
@@ -91,12 +96,24 @@ ENDINGS = {
     "; print('So player 1 goes first!')": (False, True),
     "; print('The leader is Player 4')": (True, True),
     "; print('Player', 5 - first_player(hands), 'leads')": (True, True),
+    "; print('The first player is Player 4')": (True, True),
+    "; print('Player 1, it is your turn')": (True, True),
+    "; print('It is the turn of Player', first_player(hands))": (True, False),
     "; print('Player 1 has the 2 of Clubs')": (True, True),
     "; print('Player', first_player(hands), 'leads, and then Player', first_player(hands) % 4 + 1)": (True, False),
     "; print('The first player to lead is', first_player(hands))": (True, False),
     "\n    for n in range(4): print('Player', n + 1, 'starts with 13 cards')": (True, False),
     MORE + ANNOUNCE: (True, False),
     MORE + "print('Deal', n, ': Player', first_player(hands), 'leads')": (True, False),
+}
+# What stands in place of the announcement, with the same two answers.
+ANNOUNCEMENTS = {
+    "print('The 2 of Clubs is with:'); print(); print(first_player(hands))": (True, False),
+    "print('debug', first_player(hands)); print('Player {p} has the 2 of Clubs')": (True, True),
+    "print('Player', first_player(hands), 'has the 2 of Spades')": (True, True),
+    "print(['North', 'East', 'South', 'West'][first_player(hands) - 1], 'leads')": (False, True),
+    "print('Player', first_player(hands) - 1, 'leads')": (False, False),
+    "print('Player {p} has the 2 of Clubs')": (False, False),
 }
 # fmt: on
 
@@ -126,6 +143,12 @@ def test_right_words_in_wrong_places_lose_the_marks(kind):
 def test_other_words_about_the_leader_are_never_passed_over(ending):
     found = result("main", (ANNOUNCE, ANNOUNCE + ending))
     assert (found.passed, bool(found.review_reason)) == ENDINGS[ending], found.saw
+
+
+@pytest.mark.parametrize("words", ANNOUNCEMENTS)
+def test_a_number_must_be_said_of_the_lead_and_names_are_left_to_a_person(words):
+    found = result("main", (ANNOUNCE, words))
+    assert (found.passed, bool(found.review_reason)) == ANNOUNCEMENTS[words], found.saw
 
 
 def test_two_games_with_a_leader_for_one_are_listed():

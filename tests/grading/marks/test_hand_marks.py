@@ -109,6 +109,8 @@ def test_hand_marks_reach_the_csv_the_page_and_the_sheet_and_survive_a_regrade(
         (OURS + "101,,sort,,,", "line 2: it has nothing under marks or comment"),
         (OURS + "101,,total,45,50,", "line 2: out_of must be 100 for total"),
         (OURS + "101,,total,,,88", "line 2: its comment is only a number"),
+        (OURS + "101,,adjustment,,,-5 late", "line 2: it has no marks, and its comment begins"),
+        (HEADING + '101,sort,5,"Nearly\n102,total,9,Late"', "line 2 opens a quote that takes in"),
         (HEADING + "101,sort,2,5", "line 2: its comment is only a number"),
         ("student_id,part,marks,score\n101,sort,,3", "line 2: .*'3' under score"),
         ("101,sort,3,\n" + HEADING, "line 1 is above the headings"),
@@ -141,6 +143,15 @@ def test_only_an_untouched_row_of_our_sheet_is_passed_over(tmp_path):
     }.items():
         with pytest.raises(ValueError, match=f"line 3: .*{words}"):
             read(line)
+
+
+def test_a_regrade_names_a_mark_that_was_typed_under_a_part(tmp_path):
+    write_files(tmp_path, {"a.csv": HEADING + '101,,,"See\nsort, and main"'})
+    graded(tmp_path, {"one_101_9001_a.py": PLAIN})
+    grades = tmp_path / "out" / "grades.csv"
+    grades.write_bytes(grades.read_bytes().replace(b",16,14,", b",16,10,"))
+    said = str(graded(tmp_path, {}, adjust=tmp_path / "a.csv")[1])
+    assert re.findall(r"  (.* becomes .*)", said) == ["one (101), trick: 10 becomes 14"]
 
 
 def test_a_regrade_names_every_total_that_changed(tmp_path):

@@ -156,6 +156,10 @@ MANY_WORDS = [f"w{letter}" for letter in "abcdefghijklmnopqrst"]
         ("Ann Lee", "Lee, Anna", False),
         ("Ann Alee", "Lee, Anna", False),
         ("Ann Lee", "Lee, Mary Ann", False),
+        ("Mary Ann Lee", "Lee, Ann", False),
+        ("Wei Li Chen", "Li, Wei", False),
+        ("Mary Ann Lee", "Lee, Mary", True),
+        ("cs101_lee_mary_assignment", "Lee, Mary", True),
         ("Li Li", "Li, Wei", False),
         ("a" * 20 + "ba", "a " * 20 + "ab" + " a", False),
         ("a" * 20 + "ba", "a " * 20 + "b, a", True),
@@ -173,6 +177,13 @@ def test_a_name_fits_by_whole_words(tmp_path, name, listed, fits):
     found = sheet(tmp_path, text, [student("ünesample", "101"), student(name)], "Cards")
     assert found.filled([1, 1]).marks_written == 1 + fits
     assert len(found.unmatched) == 1 - fits
+
+
+def test_a_name_inside_a_classmates_keeps_its_own_row(tmp_path):
+    text = CANVAS.replace("Two, Sample", "Lee, Ann").replace("Üne, Sample", "Lee, Mary Ann")
+    found = sheet(tmp_path, text, [student("Ann Lee"), student("Mary Ann Lee")], "Cards")
+    assert "Lee, Ann (102): 3.00 becomes 5.00" in found.filled([0.5, 1]).replaced
+    assert found.unmatched == []
 
 
 def test_without_ids_a_name_must_fit_one_row_and_a_row_one_file(tmp_path):

@@ -76,12 +76,14 @@ if os.name == "posix":
     IN_SUB = "fd = os.open('.', 0); os.chdir('sub'); "
     REFUSED |= {
         "open('link')": "secret.txt",
+        "os.mkfifo('../pipe')": "pipe",
         IN_SUB + "os.open('../secret.txt', 0, dir_fd=fd)": "secret.txt",
         IN_SUB + "os.remove('../secret.txt', dir_fd=fd)": "secret.txt",
         "os.remove('installed.py', dir_fd=os.open(library, 0))": "site-packages",
     }
 HARMLESS = [
     "import installed",
+    "import getpass; getpass.getuser(); os.environ['USER']",
     "os.system('cls || clear'); os.system(''); subprocess.Popen('cls', shell=True).wait()",
     "os.chdir('sub'); open('../mine.txt', 'w').close(); os.listdir('..')",
     "os.makedirs('b/c'); shutil.copy2('mine.txt', 'b/c'); shutil.rmtree('b')",

@@ -184,6 +184,12 @@ def test_a_page_prints_whole_and_its_name_keeps_every_letter(tmp_path):
     assert "print-color-adjust: exact" in page
 
 
+def test_a_script_may_keep_a_file_beside_itself(tmp_path):
+    logs = "def main():\n    import pathlib; pathlib.Path(__file__).with_name('log').touch()"
+    rows, _ = graded(tmp_path, {"a.py": edited(("def main():", logs))})
+    assert (rows["a"]["score"], rows["a"]["note"]) == ("100", "")
+
+
 def test_of_several_files_the_highest_mark_counts(tmp_path):
     later = notebook([code(edited(*WRONG["no Aces"][-1]))])
     uploads = {"one_101_9001_a.py": PLAIN, "one_LATE_101_9002_a.ipynb": later}

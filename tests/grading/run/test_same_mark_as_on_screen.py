@@ -125,7 +125,15 @@ def test_a_doubtful_mark_is_listed_and_an_ordinary_slip_is_not(tmp_path):
         "runs a missing script": (changed((TRICK, "%run tricks.py")), "did not run"),
         "needs a package": (
             changed(("    faces = {", "    import nowhere\n    faces = {")),
-            "imports something",
+            "a module, file or setting",
+        ),
+        "needs a variable": (
+            changed((NEW_DECK, f"    import os; os.environ['SHELL']\n{NEW_DECK}")),
+            "a module, file or setting",
+        ),
+        "needs a file": (
+            changed((NEW_DECK, f"    open('rules.txt')\n{NEW_DECK}")),
+            "a module, file or setting",
         ),
         "another magic": (changed((TRICK, f"%%timeit\n{TRICK}")), "did not run"),
         "an entry is not set": (
