@@ -82,7 +82,8 @@ def points_of(card: object) -> int:
         raise BadValue(f"a card with no `points` (the {face_of(card)})")
 
     points = getattr(card, name)
-    if callable(points):
+    is_a_property = isinstance(getattr(type(card), name, None), property)
+    if callable(points) and not is_a_property:
         points = points()
     if not isinstance(points, Real) or points % 1:
         raise BadValue(f"a card whose points are {describe(points)} (the {face_of(card)})")

@@ -9,6 +9,7 @@ from cardlib._describing import BadValue, describe
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
 from cardlib.hands import PLAYERS
 from cardlib.harness import Call, Fault
+from cardlib.harness.bench import WHY_NONE
 
 # Each face's slot in a new deck. The key is its id, which is much quicker to hash than a card.
 FRESH_SLOTS = {id(card): slot for slot, card in enumerate(FRESH_ORDER)}
@@ -16,9 +17,7 @@ FRESH_SLOTS = {id(card): slot for slot, card in enumerate(FRESH_ORDER)}
 
 def wrong_kind(call: Call, wanted: str) -> Fault:
     """The fault for a call that returned another kind of thing than `wanted`, such as "a list"."""
-    cause = ""
-    if call.result is None:
-        cause = "A function gives back only what follows a `return` that it reaches."
+    cause = WHY_NONE if call.result is None else ""
     return Fault(f"`{call.name}` returned {describe(call.result)}, not {wanted}.", cause, call=call)
 
 

@@ -13,9 +13,9 @@ from cardlib.harness.snapshot import Variable
 from cardlib.harness.stubs import is_stub
 
 WrongRules = Mapping[str, Callable[..., Any]]
-_RETURNS_NONE = (
-    "It gives back `None` every time. A function gives back only what follows a `return` that "
-    "it reaches."
+WHY_NONE = (
+    "A function gives back `None` if it reaches no `return`, or if what follows `return` is "
+    "`None`. Calls such as `print(...)` and `cards.sort()` give `None`."
 )
 
 
@@ -33,7 +33,7 @@ def established_cause(cases: Sequence[Case], wrong: WrongRules) -> str:
     The text is empty if no rule fits.
     """
     if all(case.outcome is None and case.call.result is None for case in cases):
-        return _RETURNS_NONE
+        return f"It gives back `None` every time. {WHY_NONE}"
     for cause, rule in wrong.items():
         if all(same(rule(*case.arguments), case.outcome) for case in cases):
             return cause

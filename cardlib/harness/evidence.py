@@ -92,7 +92,7 @@ def _what_we_ran(call: Call, show: Show) -> Picture:
             continue
         words.append(name)
         # Only lists were copied, so we cannot show how any other object was before the call.
-        if isinstance(argument, list | dict) or "\n" not in picture.text:
+        if isinstance(argument, list | dict | tuple | str):
             rows += labelled(name, picture)
 
     # A name such as `card.points` is a whole expression already.

@@ -59,7 +59,7 @@ def _notes_by_method(bench: CardBench) -> dict[str, str | None]:
         # A decorator may hide the function that was written, and its docstring with it.
         full_names = [f"{deck_class.__qualname__}.{key}" for key in spellings(name)]
         methods += [each for each in functions if each.__qualname__ in full_names]
-        texts = [read_notes(method) for method in methods if method is not object.__init__]
+        texts = [_read_notes(method) for method in methods if method is not object.__init__]
         if not texts:
             continue
         if name == "__init__":  # a constructor's contract may stand under the class's name
@@ -75,7 +75,7 @@ def _notes_by_method(bench: CardBench) -> dict[str, str | None]:
     return notes
 
 
-def read_notes(method: Any) -> str:
+def _read_notes(method: Any) -> str:
     """Read a method's docstring and, if that is no whole contract, its comments as well."""
     method = getattr(method, "fget", method)
     notes = _PLACEHOLDER.sub("", method.__doc__ or "")

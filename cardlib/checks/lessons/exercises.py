@@ -11,7 +11,7 @@ from cardlib._card_reader import face_of, fields_of
 from cardlib._describing import describe
 from cardlib.checks.assignment.faulty_decks import DROPS, SAME_SIZE, our_deck
 from cardlib.checks.assignment.step1_cards import judge_suits
-from cardlib.checks.assignment.step2_contracts import missing_from, read_notes
+from cardlib.checks.assignment.step2_contracts import missing_from
 from cardlib.checks.assignment.step8_test_deck import judge_a_test
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.deck_reader import METHODS, written_name
@@ -33,8 +33,11 @@ def suits(bench: CardBench) -> None:
     judge_suits(bench, own)
     found = {name: member.value for name, member in own.__members__.items()}
     wanted = {suit.name: suit.value for suit in CardSuitType}
-    if list(found.items()) != list(wanted.items()):
+    if found != wanted:
         raise Fault(f"The members of `CardSuitType` are `{found}`.", expected=wanted)
+    if list(found) != list(wanted):
+        saw = f"The numbers are right, but the lines are in the order {', '.join(found)}."
+        raise Fault(f"{saw} Write them in the order of their numbers.")
 
 
 @part(needs=["suits"])
@@ -96,9 +99,10 @@ def contract(bench: CardBench) -> None:
     empty deck it raises `IndexError`, and the count stays at 0.
     """
     deck_class = bench.find("CardClass")
-    notes = read_notes(getattr(deck_class, written_name(deck_class, "deal_card")))
+    notes = getattr(deck_class, written_name(deck_class, "deal_card")).__doc__ or ""
     if not notes.strip():
-        raise NotStarted("`deal_card` has no docstring straight under its `def` line.")
+        saw = "`deal_card` has no docstring straight under its `def` line."
+        raise NotStarted(f"{saw} A docstring is a text in triple quotes, and not a comment.")
     if missing := missing_from(notes):
         raise Fault(f"The docstring of `deal_card` has no {' and no '.join(missing)}.")
 
@@ -133,7 +137,7 @@ def test_dealing(bench: CardBench) -> None:
     try:
         judge_a_test(bench, "test_dealing", [right], faulty)
     except Fault as fault:
-        if dealt or fault.lines:
+        if dealt or fault.lines or fault.cause:
             raise
         raise NotStarted("`test_dealing` deals no card yet from the class it is given.") from None
 
@@ -192,8 +196,13 @@ def heart_points(bench: CardBench) -> None:
             raise bench.fault(f"{saw} We could not find one total for each player in it.")
         return right(deal) if right(deal) in readings else readings[0]
 
-    wrong = {"It adds up every suit.": _totals, "It finds no points at all.": lambda _: _NO_POINTS}
     deals = [[deal_frame(seeded_hands(seed))] for seed in (7, 1, 42)]
+    wrong = {
+        "It adds up every suit.": _totals,
+        "It finds no points at all.": lambda _: _NO_POINTS,
+        "We gave it three different deals, and it gave the totals of seed 7's deal each time. "
+        "It must work on the table that it is given.": lambda _: right(*deals[0]),
+    }
     bench.compare("heart_points", deals, right, wrong, read)
 
 
@@ -207,7 +216,7 @@ def points_table(bench: CardBench) -> None:
         _expect_a_frame(bench, frame)
         names = [*frame.index.names, *frame.columns]
         if names.count("player") != 1 or "points" not in frame.columns:
-            raise bench.fault("The table needs a label `player` and a column `points`.")
+            raise bench.fault("The table needs the columns `player` and `points`.")
         if len(frame) != 4:
             raise bench.fault(f"The table has {len(frame)} rows, and there are four players.")
         totals = frame.groupby("player")["points"].sum()

@@ -59,6 +59,10 @@ WRONG = [
     ("heart_points", "==", "!=", "calls that we made.\nWe ran"),
     ("heart_points", '"Heart"', '"Hearts"', "finds no points at all"),
     ("heart_points", ".sum()", ".sum", "the function `sum` itself"),
+    ("heart_points", "def heart_points(frame):", "from cardlib.views import deal_frame\nfrom cardlib.hands import seeded_hands\nframe = deal_frame(seeded_hands(7))\ndef heart_points(_):", "seed 7's deal each time"),
+    ("suits", "DIAMOND = 1\n    CLUB = 2", "CLUB = 2\n    DIAMOND = 1", "The numbers are right"),
+    ("sort", "return sorted(hand, key=", "return hand.copy().sort(key=", "`cards.sort()` give `None`"),
+    ("test_dealing", "deck_class()", "CardClass()", "never makes a deck from the class"),
     ("test_dealing", "assert ", "", "catch 0 of our 4"),
     ("sort", "return sorted(hand, key=by_suit_then_value)", "return tuple(sorted(hand, key=by_suit_then_value))", "a tuple of 13, not a list"),
     ("slider", "(0, 100)", "[0, 100]", "a menu, and not a slider"),
@@ -138,6 +142,27 @@ def test_a_broken_method_is_not_put_down_to_its_contract_or_its_names():
     assert attempt("contract", ("== 0", "!= 0")).results[0].status == "blocked"
     private, dealing, _ = attempt("private", ("-= 1", "+= 1")).results
     assert (private.status, dealing.status) == ("passed", "crashed")
+
+
+def test_comments_are_no_docstring_in_the_lesson_that_teaches_it():
+    comments = "# Deal.\n        # Pre: not empty\n        # Post: one fewer"
+    answer = re.sub(r'(?s)(def deal_card.*?)""".*?"""', rf"\1{comments}", solution("contract"))
+    assert "not a comment" in answered("contract", answer)["report"].results[0].saw
+
+
+def test_a_property_that_gives_a_function_is_not_called_for_it():
+    said = message(attempt("card", ("points_for(self.suit, self.value)", "points_for")))
+    assert "the function `points_for` itself" in said
+    assert "TypeError" not in said
+
+
+def test_a_deck_is_not_shown_as_the_call_left_it():
+    assert "is 0" not in message(attempt("deal_hands", ("return hands", "return tuple(hands)")))
+
+
+def test_a_line_with_a_comprehension_is_shown_once():
+    report = answered("swap", "def swap(cards, i, j): return [1 / 0 for _ in cards]")["report"]
+    assert len(report.results[0].lines) == 1
 
 
 def test_a_test_that_deals_nothing_is_not_started():
