@@ -25,10 +25,8 @@ _LEADS = re.compile(
 )
 _OF_LEADING = re.compile(r"lead|start|begin|open|first(?! player)|first player is|\bturn\b")
 
-# Its first item says whether the line is about the lead.
-Position = tuple[object, ...]
 # The numbers that one run printed in each position.
-Numbers = dict[Position, list[int]]
+Numbers = dict[object, list[int]]
 
 
 def judge_the_leader(printouts: list[Printout], lead: CardType) -> Unclear | None:
@@ -36,39 +34,45 @@ def judge_the_leader(printouts: list[Printout], lead: CardType) -> Unclear | Non
 
     Where the output can be read in two ways, return advice that lists it for a person.
     """
-    numbers = [_numbers_by_position(printout, lead) for printout in printouts]
     holders = [_holders(printout.games, lead) for printout in printouts]
     of_all_deals = [_holders(printout.deals, lead) for printout in printouts]
-    positions = list(numbers[0])
-
-    def is_named(fits: Callable[[list[int], int], bool], among: list[Position]) -> bool:
-        """Say whether some position's numbers fit in every run."""
-        runs = list(enumerate(numbers))
-        return any(all(fits(found[at], run) for run, found in runs) for at in among)
 
     def is_right(said: list[int], run: int) -> bool:
         """It may speak of the games that it showed, or of all its deals."""
         return set(said) == set(holders[run]) or said == of_all_deals[run]
 
-    if is_named(is_right, [at for at in positions if at[0]]):
+    on_topic = [_numbers_by_position(printout, lead, only_on_topic=True) for printout in printouts]
+    if _is_named(is_right, on_topic):
         return _other_leader(printouts, lead)
-    if is_named(is_right, positions):
+    numbers = [_numbers_by_position(printout, lead) for printout in printouts]
+    if _is_named(is_right, numbers):
         saw = f"`main` prints the right player's number, but not in words about the {lead}."
         return Unclear(saw, call=printouts[0].run.call)
 
     # If the count of numbers varies, a heading may be standing in for a line that is missing.
-    steady = [at for at in positions if len({len(found[at]) for found in numbers}) == 1]
-    is_first = is_named(lambda said, run: said[:1] == holders[run][:1], steady)
-    is_last = is_named(lambda said, run: said[-1:] == holders[run][-1:], steady)
+    steady = [at for at in list(numbers[0]) if len({len(found[at]) for found in numbers}) == 1]
+    is_first = _is_named(lambda said, run: said[:1] == holders[run][:1], numbers, steady)
+    is_last = _is_named(lambda said, run: said[-1:] == holders[run][-1:], numbers, steady)
     if is_first or is_last:
         saw = f"`main` names the player with the {lead}, but it shows several deals or players."
         return Unclear(f"{saw} We could not tell which leader goes with which deal.")
 
     cause = ""
     for error, direction in ((1, "high"), (-1, "low")):
-        if is_named(partial(_is_off_by, error, holders), positions):
+        if _is_named(partial(_is_off_by, error, holders), numbers):
             cause = f"The number that it gives is always 1 too {direction}."
     raise _wrong_leader(printouts, numbers, lead, cause)
+
+
+def _is_named(
+    fits: Callable[[list[int], int], bool],
+    numbers: list[Numbers],
+    among: list[object] | None = None,
+) -> bool:
+    """Say whether some position's numbers fit in every run. By default, any position will do."""
+    runs = list(enumerate(numbers))
+    positions = list(numbers[0]) if among is None else among
+    return any(all(fits(found[at], run) for run, found in runs) for at in positions)
 
 
 def _wrong_leader(
@@ -157,29 +161,32 @@ def _clearest_miss(numbers: list[Numbers], holders: list[list[int]]) -> int:
     return min(range(len(numbers)), key=mentions)
 
 
-def _numbers_by_position(printout: Printout, lead: CardType) -> Numbers:
+def _numbers_by_position(
+    printout: Printout, lead: CardType, only_on_topic: bool = False
+) -> Numbers:
     """Collect the numbers that were printed in each position. Any other gives an empty list."""
     found: Numbers = defaultdict(list)
     heading = 0
     for above, words in pairwise([[], *filter(None, printout.lines)]):
+        numbers = {at: word for at, word in enumerate(words) if isinstance(word, int)}
+        is_under_a_heading = lead.suit in words or not numbers
+        if "player" in words and not is_under_a_heading:
+            heading = numbers[min(numbers)]
         # The number may stand on a line of its own, under the words that it completes.
-        is_on_topic = any(_is_about_the_lead(line, lead) for line in (above, words))
+        if only_on_topic and not any(_is_about_the_lead(line, lead) for line in (above, words)):
+            continue
+
         # A line's shape is its words, with the numbers blanked out.
         shape = " ".join("#" if isinstance(word, int) else str(word) for word in words)
-        numbers = {at: word for at, word in enumerate(words) if isinstance(word, int)}
-        is_about_a_player = "player" in words
-
         for at, number in numbers.items():
-            found[is_on_topic, shape, at].append(number)
+            found[shape, at].append(number)
             # The shape varies if the line has a name in it, so go by each word nearby as well.
-            if is_about_a_player and number <= PLAYERS + 1:
-                for near in range(max(at - NEARBY, 0), min(at + NEARBY, len(words))):
-                    if near not in numbers:
-                        found[is_on_topic, "near", words[near], near - at].append(number)
+            if "player" in words and number <= PLAYERS + 1:
+                nearby = range(max(at - NEARBY, 0), min(at + NEARBY, len(words)))
+                for near in set(nearby).difference(numbers):
+                    found["near", words[near], near - at].append(number)
 
         # A line may also speak of the player whose heading it stands under.
-        if lead.suit in words or not numbers:
-            found[is_on_topic, shape, "heading"].append(heading)
-        elif is_about_a_player:
-            heading = numbers[min(numbers)]
+        if is_under_a_heading:
+            found[shape, "heading"].append(heading)
     return found

@@ -63,9 +63,8 @@ def _move_in(home: str, libraries: list[str]) -> None:
     for name in os.environ.keys() - {"SYSTEMROOT"}:  # Windows cannot load its sockets without it
         del os.environ[name]
     os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), home))
-    os.environ.update(
-        USER="student", USERNAME="student", MPLBACKEND="agg"
-    )  # a plot opens no window
+    os.environ.update(USER="student", USERNAME="student")
+    os.environ["MPLBACKEND"] = "agg"  # a plot opens no window
     tempfile.tempdir = home
     os.chdir(home)
 

@@ -110,6 +110,7 @@ ENDINGS = {
 ANNOUNCEMENTS = {
     "print('The 2 of Clubs is with:'); print(); print(first_player(hands))": (True, False),
     "print('debug', first_player(hands)); print('Player {p} has the 2 of Clubs')": (True, True),
+    "n = first_player(hands); print('Let us start' if n % 2 else 'Good luck'); print('It is', n)": (True, True),
     "print('Player', first_player(hands), 'has the 2 of Spades')": (True, True),
     "print(['North', 'East', 'South', 'West'][first_player(hands) - 1], 'leads')": (False, True),
     "print('Player', first_player(hands) - 1, 'leads')": (False, False),
