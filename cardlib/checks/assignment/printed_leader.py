@@ -61,7 +61,7 @@ def judge_the_leader(printouts: list[Printout], lead: CardType) -> Unclear | Non
     for error, direction in ((1, "high"), (-1, "low")):
         if _is_named(partial(_is_off_by, error, holders), numbers):
             cause = f"The number that it gives is always 1 too {direction}."
-    raise _wrong_leader(printouts, numbers, lead, cause)
+    raise _wrong_leader(printouts, numbers, holders, lead, cause)
 
 
 def _is_named(
@@ -76,16 +76,19 @@ def _is_named(
 
 
 def _wrong_leader(
-    printouts: list[Printout], numbers: list[Numbers], lead: CardType, cause: str
+    printouts: list[Printout],
+    numbers: list[Numbers],
+    holders: list[list[int]],
+    lead: CardType,
+    cause: str,
 ) -> Fault:
     """Make the fault for a program that does not give the holder's number."""
-    holders = [_holders(printout.games, lead) for printout in printouts]
     miss = _clearest_miss(numbers, holders)
     deal = "this deal" if len(holders[miss]) == 1 else "the last deal"
     saw = f"In {deal}, Player {holders[miss][-1]} has the {lead}. "
     saw += "`main` should say so, with that player's number and no other."
     fault = printouts[miss].run.fault(saw, cause)
-    if len(printouts[miss].deals) > 1 or (not cause and _may_use_names(printouts, lead)):
+    if len(printouts[miss].deals) > 1 or (not cause and _may_use_names(printouts, holders, lead)):
         fault.review_reason = Unclear.review_reason
     return fault
 
@@ -99,12 +102,12 @@ def _is_off_by(error: int, holders: list[list[int]], said: list[int], run: int) 
     return set(said) == {player + error for player in holders[run]}
 
 
-def _may_use_names(printouts: list[Printout], lead: CardType) -> bool:
+def _may_use_names(printouts: list[Printout], holders: list[list[int]], lead: CardType) -> bool:
     """Say whether the lines about the lead have a wording for each holder, as names would give."""
     pairs = set()
-    for printout in printouts:
+    for printout, players in zip(printouts, holders, strict=True):
         lines = [words for words in printout.lines if _is_about_the_lead(words, lead)]
-        pairs.add((_holders(printout.games, lead)[-1], str(lines)))
+        pairs.add((players[-1], str(lines)))
     return len(pairs) == len({lines for _, lines in pairs}) == PLAYERS
 
 

@@ -88,6 +88,10 @@ class Row:
         for part, comment in self.hand_marks.comments:
             yield f"{part or 'Comment'}: “{comment}”"
 
+    def mark_in(self, column: str) -> float | None:
+        """Return the mark in one of the gradebook's columns of marks, or None if it is blank."""
+        return ({WHOLE_MARK: self.hand_marks.total} | self.marks).get(column)
+
     @property
     def note(self) -> str:
         return " ".join(self.review_reasons + self._remarks)
@@ -162,7 +166,6 @@ class Gradebook:
 
     def cells(self, row: Row) -> list[object]:
         """List one row's values, in the order of `columns`."""
-        marks = {WHOLE_MARK: row.hand_marks.total} | row.marks
         return [
             row.student.name,
             row.student.id,
@@ -170,10 +173,10 @@ class Gradebook:
             row.status,
             row.score,
             self.rubric.max_score,
-            *map(marks.get, self.rubric.marks),
+            *map(row.mark_in, self.rubric.marks),
             row.note,
             "yes" if row.review_reasons else "",
-            *map(marks.get, self._hand_columns),
+            *map(row.mark_in, self._hand_columns),
         ]
 
     def _mistakes(self) -> list[tuple[str, int, str]]:

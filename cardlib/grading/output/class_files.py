@@ -92,9 +92,8 @@ def changes(earlier: list[dict[str, str]], gradebook: Gradebook) -> dict[str, li
 
 def _other_marks(cells: dict[str, str], row: Row, rubric: Rubric) -> list[_Change]:
     """Pair each mark in an earlier row with today's. It may have been typed there."""
-    now = {WHOLE_MARK: row.hand_marks.total} | row.marks
     parts = filter(cells.get, (*rubric.marks, *rubric.by_hand, ADJUSTMENT, WHOLE_MARK))
-    return [(f"{row.student.label}, {part}", cells[part], now.get(part)) for part in parts]
+    return [(f"{row.student.label}, {part}", cells[part], row.mark_in(part)) for part in parts]
 
 
 def _differing(pairs: list[_Change]) -> list[str]:
