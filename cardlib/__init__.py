@@ -3,7 +3,7 @@
 from cardlib.deck import CardClass, CardSuitType, CardType
 from cardlib.hands import deal_hands, first_player, print_cards, sort_cards
 
-__version__ = "1.3.0"
+__version__ = "1.4.0"
 
 __all__ = [
     "CardClass",

@@ -60,7 +60,7 @@ def _parser() -> _Parser:
     start.add_argument("--no-launch", action="store_true", help="only copy")
     start.set_defaults(run=_start)
 
-    check = commands.add_parser("check", help="mark one assignment, as grading will")
+    check = commands.add_parser("check", help="mark one notebook, as grading will")
     check.add_argument("file", type=Path, metavar="FILE", help="a notebook or a script")
     check.set_defaults(run=_check)
 
@@ -74,6 +74,12 @@ def _parser() -> _Parser:
     )
     grade.add_argument("path", type=Path, metavar="PATH", help="a zip, a folder or one file")
     grade.add_argument("--out", type=Path, required=True, metavar="DIR", help="a new folder")
+    grade.add_argument(
+        "--notebook",
+        default="assignment",
+        metavar="NAME",
+        help="what to mark, such as practice, project or 03_shuffle (default: assignment)",
+    )
     grade.add_argument("--course", type=Path, metavar="FILE", help="the course file to mark by")
     grade.add_argument(
         "--adjust",
@@ -140,11 +146,10 @@ def _put_first(environment: dict[str, str], name: str, folder: str) -> None:
 
 def _check(file: Path) -> int:
     """Print the report that grading would give this file."""
-    from cardlib.checks.course.card_spec import CardSpec
-    from cardlib.checks.course.course_file import Course
+    from cardlib.checks.course.notebook_spec import spec_for
     from cardlib.grading.single_file import mark_alone
 
-    report, has_passed = mark_alone(file, lambda code: CardSpec(Course.carried_by(code)))
+    report, has_passed = mark_alone(file, spec_for)
     # A student's output may hold control characters, which a terminal would obey.
     print(re.sub(r"[\0-\x09\x0b-\x1f\x7f-\x9f]", " ", report).translate(_AS_ASCII))
     return 0 if has_passed else 1

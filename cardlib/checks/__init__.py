@@ -1,4 +1,4 @@
-"""Check an assignment or an exercise, and show what went wrong."""
+"""Check an assignment, an exercise or a problem, and show what went wrong."""
 
 from typing import Any
 
@@ -7,11 +7,15 @@ from cardlib.checks.assignment.stand_ins import given
 from cardlib.checks.course.course_file import Course, not_installed
 from cardlib.checks.course.hand_in_warning import warning
 from cardlib.checks.lessons.lesson import Lesson, check_exercise
+from cardlib.checks.problems.declared import finish, has, problem, verdict
+from cardlib.checks.problems.tools import error_from, expect, hand_of, one_card, step
 from cardlib.checks.rules import COURSE_VARIABLE
 from cardlib.harness import Report
 from cardlib.harness.judging import judge
 
 __all__ = ["Lesson", "Report", "check", "check_exercise", "given"]
+__all__ += ["finish", "has", "problem", "verdict"]
+__all__ += ["error_from", "expect", "hand_of", "one_card", "step"]
 
 
 def check(namespace: dict[str, Any], part: str | None = None) -> Report:

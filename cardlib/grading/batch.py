@@ -1,28 +1,23 @@
 """Grade a whole class by a rubric, on every core."""
 
-import os
-import signal
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-
-from tqdm import tqdm
 
 from cardlib.grading.download.files import open_files
 from cardlib.grading.download.layouts import CANVAS, MOODLE
 from cardlib.grading.download.roster import find_students
 from cardlib.grading.marks.gradebook import Gradebook, Row
 from cardlib.grading.marks.hand_marks import read_hand_marks
-from cardlib.grading.marks.ledger import LEDGER, Ledger
+from cardlib.grading.marks.ledger import LEDGER, Ledger, notebook_in
 from cardlib.grading.marks.marking import MarkedFile, Marker
 from cardlib.grading.output import class_files
 from cardlib.grading.output.folder import UNFINISHED, ResultsFolder, results_in, write_whole
 from cardlib.grading.output.lms_feedback import lms_feedback
 from cardlib.grading.output.page import feedback_page, marks_explained
 from cardlib.grading.output.sheet import Sheet
-from cardlib.grading.run.job import ENDINGS, INTERRUPTED
+from cardlib.grading.run.job import INTERRUPTED
+from cardlib.grading.run.pool import on_every_core, stopping_on_a_signal
 from cardlib.harness import AssignmentSpec
 
 _HELD_BACK = "Held back from import.csv and feedback.zip until you confirm these hand marks:"
@@ -38,7 +33,7 @@ def grade_class(
     progress: bool = False,
 ) -> Gradebook:
     """Mark every submission in `path`, and write the results to the folder `out`."""
-    _check_the_folder(path, out, has_hand_marks=bool(adjust))
+    _check_the_folder(path, out, spec, has_hand_marks=bool(adjust))
     if column and not sheet:
         raise ValueError("--column names a column of the sheet, so it needs --sheet")
 
@@ -50,7 +45,7 @@ def grade_class(
             raise ValueError(f"{path} holds no submissions")
         hand_marks, unread = read_hand_marks(adjust, students, spec.rubric)
         lms_sheet = Sheet(sheet, column, students) if sheet else None
-        ledger = Ledger(adjust, out)
+        ledger = Ledger(adjust, out, spec.name)
 
         # Each row says "interrupted" until its student is marked.
         rows = [
@@ -66,7 +61,7 @@ def grade_class(
         stop = marker.supervisor.stop
         with (
             ResultsFolder(out, gradebook) as results,
-            _stopping_on_a_signal(stop),
+            stopping_on_a_signal(stop),
             _saying_what_is_kept(results),
         ):
             earlier = class_files.earlier_grades(out)
@@ -100,7 +95,8 @@ def _mark_everyone(
     """Mark and save every row. Return the students whose feedback the LMS cannot take back."""
     not_returned = []
 
-    def mark_row(at: int, waiting: Row) -> None:
+    def mark_row(at: int) -> None:
+        waiting = gradebook.rows[at]
         marked = marker.mark(waiting.student)
         if marked.outcome is INTERRUPTED:
             return
@@ -124,18 +120,25 @@ def _mark_everyone(
 
     results.start()
     try:
-        _on_every_core(mark_row, gradebook.rows, marker.supervisor.stop, progress)
+        label = "Grading" if progress else ""
+        on_every_core(mark_row, len(gradebook.rows), marker.supervisor.stop, label)
     finally:
         results.end_marking()
     return sorted(not_returned)
 
 
-def _check_the_folder(path: Path, out: Path, has_hand_marks: bool) -> None:
+def _check_the_folder(path: Path, out: Path, spec: AssignmentSpec, has_hand_marks: bool) -> None:
     """Refuse a folder for the results if writing there could lose something."""
     if out.is_file():
         raise ValueError(f"{out} is a file; the results need a folder")
     if out.resolve() == path.resolve():
         raise ValueError("the results need a folder of their own, apart from the submissions")
+    notebook = notebook_in(out)
+    if notebook not in ("", spec.name):
+        raise ValueError(
+            f"{out} holds the results of {notebook}, and a results folder is for one notebook "
+            f"alone: give {spec.name} a folder of its own"
+        )
     # With files of hand marks, nothing typed into grades.csv can be the only copy.
     is_a_regrade = has_hand_marks and (out / "grades.csv").exists()
     if results_in(out) and not is_a_regrade and not (out / UNFINISHED).exists():
@@ -156,39 +159,3 @@ def _saying_what_is_kept(results: ResultsFolder) -> Iterator[None]:
             problem = f"{error.filename} cannot be changed. If it is open in a program, close it."
         advice = f"For now, {results.what_is_kept}. You can run the same command again."
         raise OSError(f"{problem} {advice}") from error
-
-
-def _on_every_core(
-    work: Callable[[int, Row], None], rows: list[Row], stop: threading.Event, progress: bool
-) -> None:
-    """Call `work` for each row, in threads. The first error sets `stop`, and is raised here."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with (
-        tqdm(total=len(rows), desc="Grading", unit=" student", disable=not progress) as bar,
-        ThreadPoolExecutor(cores) as pool,
-    ):
-        futures = [pool.submit(work, at, row) for at, row in enumerate(rows)]
-        waiting = set(futures)
-        while waiting:
-            # Windows notices Ctrl-C only between waits.
-            finished, waiting = wait(waiting, timeout=0.2, return_when="FIRST_EXCEPTION")
-            if any(future.exception() for future in finished):
-                stop.set()
-            bar.update(0 if stop.is_set() else len(finished))
-
-    for future in futures:
-        future.result()
-
-
-@contextmanager
-def _stopping_on_a_signal(stop: threading.Event) -> Iterator[None]:
-    """Make Ctrl-C and the like set `stop`, in place of ending the program."""
-    is_main = threading.current_thread() is threading.main_thread()
-    with ExitStack() as undo:
-        for ending in ENDINGS:
-            earlier = signal.getsignal(ending)
-            # Under nohup, a closed terminal is to be ignored.
-            if is_main and earlier != signal.SIG_IGN:
-                signal.signal(ending, lambda *_: stop.set())
-                undo.callback(signal.signal, ending, earlier or signal.SIG_DFL)
-        yield

@@ -24,6 +24,8 @@ def mark_alone(path: Path, choose_spec: Callable[[str], AssignmentSpec]) -> tupl
         raise ValueError(f"{path} cannot be read: {reason}") from None
 
     spec = choose_spec(submission.source)
+    if not spec.rubric.marks:
+        return f"{path} has no exercises, so there is nothing to finish.", True
     mismatch = spec.mismatch(submission.source)
     if mismatch.is_foreign:
         raise ValueError(f"{path} cannot be marked. {mismatch.review_reason}")
@@ -35,7 +37,7 @@ def mark_alone(path: Path, choose_spec: Callable[[str], AssignmentSpec]) -> tupl
     outcome = marker.mark_file(upload, used).outcome
 
     lines = [report_of(outcome).text]
-    if len(used) > 1:
+    if len(used) > 1 and not spec.supplied:  # a lesson imports a module only to show it
         lines.append(f"Hand in these as well: {', '.join(each.name for each in used[1:])}.")
     lines.append(f"This is the mark of {path}, as it was last saved.")
     has_passed = bool(outcome.results) and all(result.passed for result in outcome.results)

@@ -1,9 +1,11 @@
 """An assignment as it is handed out: its rubric, and what a grader must know of its text."""
 
+import ast
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from cardlib.harness.judging import judge
 from cardlib.harness.report import Report
 from cardlib.harness.rubric import Rubric
 
@@ -26,15 +28,27 @@ class AssignmentSpec:
     A course overrides what it needs. Each `source` is the code of a handed-in file.
     """
 
+    # The stem of the file that is handed out.
+    name = "assignment"
+    # Its statements, as ast.unparse() writes them, if it supplies more than imports and stubs.
+    supplied = frozenset[str]()
     # Statements that only show things, and so need not be run.
     showing = re.compile(r"\bcheck\(globals\(\)|^report\.")
 
     def __init__(self, rubric: Rubric) -> None:
         self.rubric = rubric
 
-    def is_lesson(self, source: str, answers: set[str]) -> bool:
-        """Say whether the file is a lesson. `answers` are the rubric's names that it defines."""
-        return False
+    def only_shows(self, node: ast.stmt) -> bool:
+        """Say whether a statement only shows something, and so is no part of the answers."""
+        is_simple = isinstance(node, ast.Expr | ast.Assign)
+        return is_simple and bool(self.showing.search(ast.unparse(node)))
+
+    def other_notebook(self, source: str) -> str:
+        """Say what a file is, as in “a lesson”, if it is no attempt at this. Else return ""."""
+        return ""
+
+    def judge(self, namespace: dict[str, Any]) -> Report:
+        return judge(namespace, self.rubric)
 
     def own_writing(self, texts: Sequence[str], source: str) -> tuple[str, ...]:
         """Pick out the text cells that the student wrote or changed."""

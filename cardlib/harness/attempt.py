@@ -30,13 +30,12 @@ from cardlib.harness.faults import (
     RiskyHabit,
 )
 from cardlib.harness.guard import Guard
+from cardlib.harness.history import why_not_written
 from cardlib.harness.ownership import has_own_source, is_library_file
 from cardlib.harness.parentheses import Parentheses
 from cardlib.harness.report import Replay, Result, round_marks
 from cardlib.harness.rubric import Rubric
 from cardlib.harness.snapshot import Snapshot
-from cardlib.harness.source import cells_run, parse
-from cardlib.harness.stubs import is_blank
 
 # Watching for borrowed answers is slow, and they show in a function's first calls.
 CALLS_WATCHED = 10
@@ -165,9 +164,9 @@ class Attempt:
 
     def _result_in_context(self, fault: Fault, bench: Bench) -> Result:
         """Score a fault, and add what the notebook and this attempt tell about its cause."""
-        result = self.finding(fault).result
         if isinstance(fault, NotStarted):
-            return result._replace(cause=self._replaced_by_a_stub() or fault.cause)
+            return self.finding(self._explained_by_the_cells(fault, bench)).result
+        result = self.finding(fault).result
         if fault.status not in FAILURES:
             return result
         if bench.stand_in_guess and not fault.review_reason:
@@ -222,21 +221,12 @@ class Attempt:
         scope = frame.f_globals
         return scope is getattr(judge, "__globals__", None) and scope is not self.namespace
 
-    def _replaced_by_a_stub(self) -> str:
-        """Explain that a stub was run after the written answer, if that is so."""
-        for name in self._part.defines:
-            statements: list[Any] = []
-            for cell in cells_run(self.namespace):
-                if name in cell:
-                    statements += parse(cell) or ()
-
-            blanks = [is_blank(node) for node in statements if getattr(node, "name", "") == name]
-            if not all(blanks) and blanks[-1]:
-                return (
-                    f"You did run a written `{name}`, but the empty stub ran after it, and "
-                    "replaces it. Move your answer into the stub's cell."
-                )
-        return ""
+    def _explained_by_the_cells(self, fault: NotStarted, bench: Bench) -> Fault:
+        """Say why an answer that seems not to be started is not there, if its cell shows that."""
+        for name in sorted(fault.culprits) or filter(None, [bench.sought]):
+            if reason := why_not_written(name, self.namespace):
+                return reason
+        return fault
 
 
 def _looked_at_again(

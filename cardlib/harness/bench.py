@@ -57,6 +57,8 @@ class Bench:
         self.substituted = set[str]()
         # If a stand-in had to guess: what the learner must mend first.
         self.stand_in_guess: str | None = None
+        # The name that find() was last asked for.
+        self.sought = ""
         self._namespace = namespace
         self._protected = set[str]()
 
@@ -91,6 +93,7 @@ class Bench:
 
     def find(self, name: str) -> Any:
         """Return the learner's own, written definition, or raise a Fault that says why not."""
+        self.sought = name
         thing = self.lookup(name)
         if name in self.substituted:
             return thing

@@ -41,13 +41,13 @@ class Guard:
         # Whether any call has waited for input(), and what random.seed() was last given.
         self.has_paused = False
         self.last_seed: object = None
+        self.depth = 0  # how many calls are under way, one inside another
         # Entered around each call: this is how one is traced.
         self.around: Callable[[Call], AbstractContextManager[None]] = lambda _: nullcontext()
 
         self._seconds = seconds
         self._outer_seconds = outer_seconds or seconds
         self._seed = seed
-        self._depth = 0  # how many calls are under way, one inside another
         self._clock_starts = 0
         self._pauses = 0
         self._stopped_for: type[Runaway] | None = None
@@ -67,7 +67,7 @@ class Guard:
         stdout = sys.stdout
 
         self.start_the_clock_again()
-        self._depth += 1
+        self.depth += 1
         try:
             try:
                 with self.around(call):
@@ -75,7 +75,7 @@ class Guard:
             finally:
                 sys.stdout = stdout  # a wrapper that the call put there now gives up its text
                 self.start_the_clock_again()
-                self._depth -= 1
+                self.depth -= 1
                 call.printed = self.printed
                 if self.output.is_cut:
                     call.printed += "(It printed more, which we did not keep.)"
@@ -131,8 +131,8 @@ class Guard:
 
     def _activity(self) -> tuple[int, float] | None:
         """Tell the watchdog which stretch of work is being timed, and how long it may take."""
-        seconds = self._seconds if self._depth > 1 else self._outer_seconds
-        return (self._clock_starts, seconds) if self._depth else None
+        seconds = self._seconds if self.depth > 1 else self._outer_seconds
+        return (self._clock_starts, seconds) if self.depth else None
 
     def _press_enter(self, _: object, prompt: object = "", *__: object, **___: object) -> str:
         """Stand in for input(), and answer with an empty line."""

@@ -118,6 +118,13 @@ class Report:
 
         display(self)
 
+    def lets_a_cell_run(self) -> bool:
+        """Say whether every part has passed. If not, print what the cell is waiting for."""
+        waiting = [f"“{result.title}”" for result in self.results if not result.passed]
+        if waiting:
+            print(f"This cell is waiting for {', '.join(waiting)} to pass. Then run it again.")
+        return not waiting
+
     def require_pass(self) -> None:
         """Raise AssertionError unless every part has passed."""
         # nbval shows the error, and nothing that the cell displayed.

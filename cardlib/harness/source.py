@@ -10,6 +10,8 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any
 
+# The statements that bring in or define a name, and do nothing else.
+DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 # In Python 3.11, two threads that parse at once can get a SystemError.
 _PARSING = threading.Lock()
 

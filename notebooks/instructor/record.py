@@ -1,4 +1,4 @@
-"""Run the notebooks and store their outputs, then derive the students' copy of each solved one.
+"""Derive the students' copy of each solved notebook, and run the notebooks to store their outputs.
 
 Usage: python notebooks/instructor/record.py [NOTEBOOK ...]   (all of them by default)
 """
@@ -80,18 +80,24 @@ def derive(solved: NotebookNode) -> NotebookNode:
         preprocessors.CheckCellMetadata(),
     ):
         blank, _ = step.preprocess(blank, {})
+    blank.metadata = nbformat.from_dict(METADATA)
+    for cell in blank.cells:
+        if "@problem(" in cell.source or cell is blank.cells[-1]:
+            cell.metadata.deletable = False
     return blank
 
 
 def main(paths: list[Path]) -> None:
-    for path in paths or sorted([*NOTEBOOKS.glob("0*.ipynb"), *SOLVED.parent.glob("*.ipynb")]):
+    # The views of a class read the other notebooks, so they come last.
+    others = sorted(SOLVED.parent.glob("*.ipynb"), key=lambda path: "_solved" not in path.stem)
+    for path in paths or [*sorted(NOTEBOOKS.glob("0*.ipynb")), *others]:
         notebook = nbformat.read(path, as_version=4)
         if path == SOLVED:
             apply_rubric(notebook)
+        if path.stem.endswith("_solved"):  # first, since its last cell reads the checks there
+            nbformat.write(derive(notebook), NOTEBOOKS / path.name.replace("_solved", ""))
         record(notebook, path.parent)
         nbformat.write(notebook, path)
-        if path.stem.endswith("_solved"):
-            nbformat.write(derive(notebook), NOTEBOOKS / path.name.replace("_solved", ""))
         print(f"Recorded {path.name}")
 
 

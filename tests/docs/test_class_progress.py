@@ -1,164 +1,161 @@
-"""The instructor's view of a class, run on awkward hand-ins. nbval runs its made-up class."""
+"""The instructor's view of a class, on awkward hand-ins. nbval runs its made-up class."""
 
 import json
 import zipfile
 from contextlib import chdir
 
-import nbformat
 import pytest
-from nbformat.v4 import new_code_cell
+from support.lessons import lesson_copy
+from support.problems import TITLES, copy_of
 from support.programs import ROOT, read
+from support.submissions import code, write_files
+
+from cardlib.checks import kit
+from cardlib.checks.course.notebook_spec import NotebookSpec
+from cardlib.grading import class_progress
 
 PATH = ROOT / "notebooks" / "instructor" / "class_progress.ipynb"
-CODE = {cell.id: cell.source for cell in read(PATH).cells if cell.cell_type == "code"}
-LESSONS = sorted(ROOT.glob("notebooks/0[1-6]*.ipynb"))
+CODE = [cell.source for cell in read(PATH).cells if cell.cell_type == "code"]
+DONE = lesson_copy("01_cards")
+EDGE = lesson_copy("01_cards", ("value < 10", "value <= 10"))
+STAMP = "attempt_2026-01-02-03-04-05"
 
 
-def run(until=None, **settings):
-    """The notebook's variables, after the cells above `until` have run with these settings."""
-    names = {}
+def blank(name):
+    return (ROOT / "notebooks" / f"{name}.ipynb").read_bytes()
+
+
+def zipped(folder, files):
+    with zipfile.ZipFile(folder / "class.zip", "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return folder / "class.zip"
+
+
+def view(folder, files):
+    return class_progress(zipped(folder, files), progress=False)
+
+
+def statuses(frame):
+    return frame.groupby(["student", "notebook"])["status"].agg(list).to_dict()
+
+
+def run(path):
+    """The notebook's variables, with its setting at this path."""
+    import pandas as pd
+
+    names = {"hand_ins": str(path)}
     with chdir(PATH.parent):
-        for key, source in CODE.items():
-            if key == until:
-                break
-            exec(source, names)
-            names |= settings
+        exec("\n".join(CODE[1:]), names)
+    pd.reset_option("^display")
     return names
 
 
-def solved(*extra, name="01_cards", slips=()):
-    """A solved lesson, with these cells in place of its last one."""
-    with chdir(PATH.parent):
-        notebook = run("files")["solved"](name, slips)
-    notebook.cells[-1:] = map(new_code_cell, extra)
-    return nbformat.writes(notebook)
-
-
-def zipped(path, files):
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, contents in files.items():
-            archive.writestr(name, contents)
-    return path
-
-
-def listed(path):
-    return run("examiner", hand_ins=path)["files"]
-
-
-@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
-def test_a_lesson_is_known_by_its_code_alone(path):
-    names = run("files")
-    with chdir(PATH.parent):
-        finished = names["solved"](path.stem)
-    for notebook in (read(path), finished):
-        cells = names["code_cells"](notebook)
-        assert names["which_lesson"](cells) == path.stem
-        assert names["which_lesson"](cells[:-3]) == path.stem
-    asked = ", ".join(map(json.dumps, names["EXERCISES"][path.stem]))
-    assert read(path).cells[-1].source == f"lesson.finish({asked})"
-
-
-def test_no_other_notebook_of_the_kit_is_taken_for_a_lesson():
-    files = listed(ROOT / "notebooks")
-    assert list(files.loc[files["lesson"] != "", "file"]) == [path.name for path in LESSONS]
+def test_what_we_supply_or_plant_is_not_started(tmp_path):
+    names = ("03_shuffle", "06_fairness")
+    frame = view(
+        tmp_path, {f"a_101_900{n}_{name}.ipynb": blank(name) for n, name in enumerate(names)}
+    )
+    assert list(frame["exercise"]) == [
+        "swap",
+        "shuffle",
+        "private",
+        "neighbours_together",
+        "pattern",
+    ]
+    assert set(frame["status"]) == {"not started"}
+    assert set(frame["note"]) == {""}
 
 
 @pytest.mark.parametrize(
-    ("paths", "students"),
+    ("files", "students"),
     [
-        (["a_123_456_01_cards-1.ipynb", "a_LATE_123_789_02.ipynb"], ["a_123", "a_123"]),
-        (["a_123_456_01_cards.ipynb", "a_124_457_02.ipynb"], ["a_123", "a_124"]),
-        (["x/A B_7_assignsubmission_file_/01.ipynb", "x/A B_8_assignsubmission_file_/02.ipynb"], ["A B_7", "A B_8"]),
-        (["x/a/01.ipynb", "x/a/02.ipynb", "x/b/01.ipynb"], ["a", "a", "b"]),
-        (["x/a/work/01.ipynb", "x/b/work/02.ipynb"], ["a/work", "b/work"]),
-        (["x/a01.ipynb", "x/b02.ipynb"], ["x/a01.ipynb", "x/b02.ipynb"]),
-        (["x/a01.ipynb", "x/b01.ipynb", "x/c02.ipynb", "y/01.ipynb"], ["x/a01.ipynb", "x/b01.ipynb", "x/c02.ipynb", "y"]),
+        ({"a_101_9001_01_cards.ipynb": DONE, "a_101_9002_01_cards-1.ipynb": EDGE}, ["a"]),
+        ({"a_101_9001_2026_cards.ipynb": DONE, "a_101_9002_2026_again.ipynb": EDGE}, ["a"]),
+        ({f"Week_{who}_{STAMP}{end}": text for who in "ab" for end, text in [("_01.ipynb", DONE), (".txt", f"Name: Sample {who} ({who})")]}, ["Sample a", "Sample b"]),
+        ({"501-77 - A B - Sep 24, 2024 926 PM/1.ipynb": EDGE, "501-77 - A B - Sep 25, 2024 101 AM/1.ipynb": DONE}, ["A B"]),
+        ({"A/ann.ipynb": DONE, "A/bo.ipynb": DONE}, ["ann", "bo"]),
     ],
+    ids=["second copy", "year", "Blackboard", "Brightspace", "section"],
 )  # fmt: skip
-@pytest.mark.parametrize("is_zip", [True, False])
-def test_each_file_finds_its_student(tmp_path, paths, students, is_zip):
-    files = {path: LESSONS["02." in path].read_bytes() for path in paths}
-    files |= dict.fromkeys(["__MACOSX/x/01.ipynb", "x/.ipynb_checkpoints/01.ipynb"], b"")
-    path = zipped(tmp_path / "class.zip", files)
-    if not is_zip:
-        with zipfile.ZipFile(path) as archive:
-            archive.extractall(tmp_path / "class")
-        path = tmp_path / "class"
-    assert sorted(listed(path)["student"]) == students
+def test_each_student_has_one_row_an_exercise_by_their_better_copy(tmp_path, files, students):
+    found = statuses(view(tmp_path, files))
+    assert found == {(student, "01_cards"): ["passed"] * 5 for student in students}
 
 
-def test_what_is_no_lesson_says_so_and_nothing_is_unpacked(tmp_path):
-    inner = zipped(tmp_path / "inner.zip", {"work/renamed.txt": LESSONS[1].read_bytes()})
-    files = {"../out.ipynb": "{", "a.ipynb": "[]", "b.zip": "", "c.pdf": "%PDF"}
-    path = zipped(tmp_path / "class.zip", files | {"d.zip": inner.read_bytes()})
-    found = listed(path)
-    assert list(found["lesson"]) == ["", "", "", "", "02_deck"]
-    assert ["corrupt" in note for note in found["note"]] == [True, True, True, False, False]
-    assert "not one of lessons" in found["note"][3]
-    assert sorted(tmp_path.iterdir()) == [path, inner]
-
-
-def test_a_class_with_no_lessons_runs_to_the_end(tmp_path):
-    with pytest.raises(FileNotFoundError, match="no file or folder"):
-        listed(tmp_path / "missing.zip")
-    with pytest.raises(ValueError, match="no files"):
-        listed(tmp_path)
-    (tmp_path / "class.zip").write_text("cut short")
-    names = run(hand_ins=tmp_path / "class.zip")
-    assert "corrupt" in names["notes"]["note"][0]
-    assert names["teach_again"].empty
-
-
-@pytest.mark.parametrize(
-    ("source", "note"),
-    [
-        ("import sys\nwhile True: print('x' * 1000); print('x' * 1000, file=sys.stderr); display(1)", "endless loop does, so it was stopped"),
-        ("def spin():\n while True: pass\nwhile True:\n try: spin()\n except BaseException: pass", "endless loop does, so it was left out"),
-        ("kept = []\nwhile True: kept.append('x' * 10**6 + str(len(kept)))", "too much memory"),
-        ("import os; os._exit(1)", "ended its kernel"),
-    ],
-)  # fmt: skip
-def test_a_runaway_cell_gets_a_note_and_costs_no_exercise(tmp_path, source, note):
-    (tmp_path / "sample.ipynb").write_text(solved(source), "utf-8")
-    names = run(hand_ins=tmp_path, seconds=2, megabytes=500)
-    assert note in names["notes"]["note"][0]
-    assert list(names["results"]["status"]) == ["passed"] * 5
-
-
-def test_a_student_is_confined_and_their_text_stays_text(tmp_path, monkeypatch):
-    monkeypatch.setenv("INSTRUCTORS_OWN", "1")
-    marks = tmp_path / "marks.txt"
-    marks.write_text("kept")
+def test_folders_are_read_as_grading_reads_them_with_its_doubts(tmp_path):
     files = {
-        "<img src=x>.ipynb": solved(
-            f"open({str(marks)!r}, 'w')",
-            "import os\nif 'INSTRUCTORS_OWN' in os.environ: del points_for",
-            "input()",
-            "exit()",
-            "open = globals = json = Lesson = lesson = None",
-        ),
-        "invited.ipynb": solved("# NBVAL_SKIP\n!pytest -q 01_cards.ipynb", "%pip --version"),
+        "ann/week1/01.ipynb": DONE,
+        "ann/week2/02.ipynb": blank("02_deck"),
+        "bo/01.ipynb": DONE,
     }
-    names = run(hand_ins=zipped(tmp_path / "class.zip", files))
+    frame = view(tmp_path, files)
+    assert list(statuses(frame)) == [("ann", "01_cards"), ("ann", "02_deck"), ("bo", "01_cards")]
+    assert "may be a classmate's" in frame["note"][0]
+
+
+def test_a_whole_handout_from_canvas_with_the_practice_and_the_project(tmp_path):
+    files = {
+        "practice.ipynb": copy_of("practice", ("(hand):", "(hand)"), only=["pair", "count_pairs"])
+    }
+    files["project.ipynb"] = copy_of("project", only=["legal_cards"])
+    files |= {f"{name}.ipynb": blank(name) for name in ("00_start", "assignment")}
+    files |= dict.fromkeys(["README.md", "cardlib-course.json", "cardlib.whl", "my_cards.py"], "x")
+    frame = view(tmp_path, {f"a_101_900{n}_{name}": files[name] for n, name in enumerate(files)})
+    assert set(frame["student_id"]) == {"101"}
+    assert list(frame["exercise"]) == [*TITLES["practice"].values(), *TITLES["project"].values()]
+    rows = frame.set_index("exercise")
+    titles = ["1.1 Face cards", "1.3 Two cards together", "2.2 Count the pairs", "3. Legal cards"]
+    assert list(rows.loc[titles, "status"]) == ["not started", "passed", "mistake", "waiting"]
+    assert "not valid Python: expected ':'" in rows.loc[titles[2], "message"]
+
+
+def test_a_file_that_cannot_be_used_is_named_with_its_cause(tmp_path):
+    files = {"a_101_9001_cut.ipynb": DONE[:500], "b_102_9002_b.pdf": "", "c_103_9003_c.zip": ""}
+    files["d_104_9004_d.ipynb"] = json.dumps({"cells": [code("1")]})
+    names = run(zipped(tmp_path, files))
+    assert set(names["results"]["status"]) == {"not used"}
+    causes = ["cut.ipynb cannot be read: it is damaged", "b.pdf is not an", "c.zip", "not a lesson"]
+    for note, cause in zip(names["notes"]["note"], causes, strict=True):
+        assert cause in note
+    assert names["teach_again"].empty
+    with pytest.raises(ValueError, match="does not exist"):
+        class_progress(tmp_path / "missing.zip")
+
+
+def test_the_notebook_counts_a_mistake_once_and_keeps_text_as_text(tmp_path, capsys):
+    marks = write_files(tmp_path, {"marks.txt": "kept"}) / "marks.txt"
+    noisy = ("return 5", "print(value); return 5"), ("value < 10", "value <= 10")
+    reaching = ("def card_table", f"open({str(marks)!r}, 'w')\ndef card_table")
+    files = {"<img src=x>/1.ipynb": EDGE, "b/1.ipynb": lesson_copy("01_cards", *noisy, reaching)}
+    names = run(zipped(tmp_path, files | {"b/2.ipynb": lesson_copy("02_deck")}))
+    assert "2/2" in capsys.readouterr().err  # the progress bar
     assert marks.read_text() == "kept"
-    assert list(names["results"]["status"]) == ["passed"] * 10
-    (note,) = names["notes"]["note"]
-    assert note.endswith(f"Confinement refused: open {marks.resolve().as_posix()!r}.")
+    assert "marks.txt" in names["notes"]["note"].item()
+    assert list(names["teach_again"]["students"]) == [2]
+    assert list(names["progress"]["01_cards", "points"]) == ["waiting", "waiting"]
+    assert list(names["progress"]["02_deck", "deck"]) == ["no file", "passed"]
     assert "&lt;img" in names["picture"]
     assert "<img" not in names["picture"] + names["progress"].to_html()
 
 
-def test_a_mistake_is_counted_once_whatever_was_printed(tmp_path):
-    edge = ("value < 10", "value <= 10")
-    files = {
-        "a/1.ipynb": solved(slips=[edge]),
-        "b/1.ipynb": solved(slips=[edge, ("return 5", "print(value); return 5")]),
-        "b/2.ipynb": solved(name="02_deck"),
-    }
-    names = run(hand_ins=zipped(tmp_path / "class.zip", files))
-    teach = names["teach_again"].set_index("exercise")
-    assert list(teach.loc["points_for", ["not passed", "students"]]) == [2, 2]
-    assert "HEART, 10" in teach.loc["points_for", "commonest message"]
-    assert list(teach.loc["points", ["not passed", "waiting"]]) == [0, 2]
-    assert list(names["progress"]["02_deck", "deck"]) == ["no file", "passed"]
-    assert list(names["progress"]["01_cards"]) == names["EXERCISES"]["01_cards"]
+def test_an_empty_last_cell_in_the_kits_own_lesson_changes_nothing(tmp_path, monkeypatch):
+    lesson = json.loads(blank("03_shuffle"))
+    lesson["cells"].append(code(""))
+    monkeypatch.setattr(kit, "NOTEBOOKS", write_files(tmp_path, {"99_x.ipynb": json.dumps(lesson)}))
+    assert list(NotebookSpec("99_x").rubric.marks) == ["swap", "shuffle", "private"]
+
+
+def test_the_notebook_fits_in_about_80_lines():
+    assert len("\n".join(CODE).splitlines()) <= 80
+
+
+def test_the_grading_notebook_can_be_run_twice_on_one_class(tmp_path):
+    cells = {cell.id: cell.source for cell in read(PATH.with_name("grade_class.ipynb")).cells}
+    names = {}
+    exec(cells["cell-02"] + "\nfrom pathlib import Path\nfrom cardlib.grading import grade", names)
+    names |= {"submissions": zipped(tmp_path, {"a.ipynb": DONE}), "notebook": "01_cards"}
+    with chdir(tmp_path):
+        for _ in range(2):
+            exec(cells["cell-06"], names)
+            assert names["gradebook"].scores == [5]

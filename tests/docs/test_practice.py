@@ -1,5 +1,6 @@
 """The practice problems: blank, solved, and with plausible wrong answers, all model-written."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -8,15 +9,18 @@ import sys
 import nbformat
 import pytest
 import record
-from support.programs import PLAIN, ROOT, edited, guide_block, load, read
+from support.controls import shown
+from support.lessons import message, watch_lines
+from support.problems import BLANK, CELLS, SOLVED, TITLES, answer, attempt, student, verdict
+from support.programs import PLAIN, edited, guide_block, load, read
 from support.submissions import graded, listed, scores
 
 from cardlib.__main__ import main
+from cardlib.checks import kit
+from cardlib.checks.problems.declared import problems_in
 
-SOLVED = ROOT / "notebooks" / "instructor" / "practice_solved.ipynb"
-BLANK = ROOT / "notebooks" / "practice.ipynb"
-CELLS = {cell.id: cell.source for cell in read(SOLVED).cells}
-PROBLEMS = [name.removeprefix("check_") for name in CELLS if name.startswith("check_")]
+PRACTICE = CELLS["practice"]
+PROBLEMS = TITLES["practice"]
 WRONG = [
     ("is_face_card", " <= 13", ""),
     ("is_face_card", "11 <=", "10 <="),
@@ -88,61 +92,113 @@ OTHER_ANSWERS = [
 ]  # fmt: skip
 
 
-def verdict_on(name, *edits):
-    cells = [CELLS[each] for each in ("tools", "setup", "pads", "deal_of")]
-    cells += [edited(*edits, source=CELLS[f"answer_{name}"]), CELLS[f"check_{name}"]]
-    notebook = load("\n".join(cells))
-    return notebook["verdict"](*notebook["problems"])
+@pytest.mark.parametrize(("key", "old", "new"), WRONG)
+def test_a_wrong_answer_fails_with_a_reason_and_a_line_that_replays_it(key, old, new):
+    notebook = student("practice", **{key: answer(key, (old, new))})
+    report = verdict(notebook, key)
+    assert report.results[0].status in ("failed", "crashed")
+    assert report.results[0].saw.strip()
+    for line in watch_lines(report):
+        assert "def " in shown(eval(line, notebook))
+    assert watch_lines(report) or key in ("next_seat", "pair", "score", "tray", "make_peeker")
 
 
-@pytest.mark.parametrize(("name", "old", "new"), WRONG)
-def test_a_wrong_answer_fails_with_a_reason(name, old, new):
-    assert re.match(r"✗ \d\.\d .*: failed.\n    \w+", verdict_on(name, (old, new)))
-
-
-@pytest.mark.parametrize(("name", "old", "new"), OTHER_ANSWERS)
-def test_another_right_answer_passes(name, old, new):
-    assert verdict_on(name, (old, new)).endswith("passed.")
+@pytest.mark.parametrize(("key", "old", "new"), OTHER_ANSWERS)
+def test_another_right_answer_passes(key, old, new):
+    assert attempt(key, (old, new)).passed
 
 
 def test_every_problem_has_wrong_answers_and_a_hint():
-    assert {name for name, *_ in WRONG} == set(PROBLEMS)
-    assert all(f"hint_{name}" in CELLS for name in PROBLEMS)
+    assert {key for key, *_ in WRONG} == set(PROBLEMS)
+    assert all(f"hint_{key}" in PRACTICE for key in PROBLEMS)
 
 
-def test_a_failure_names_the_problem_the_call_and_both_values():
-    assert verdict_on("is_face_card", (" <= 13", "")).splitlines() == [
-        "✗ 1.1 Face cards: failed.",
-        '    The check ran: expect(is_face_card(one_card("AS")), False)',
-        "    It gave:  True",
-        "    Expected: False",
-    ]
+def test_a_failure_shows_the_call_and_both_values_with_cards_as_cards():
+    report = attempt("nearest_first", ("), card.value", ")"))
+    said = message(report)
+    for row in ("We ran: nearest_first(hand, 8)", "hand: 10♦ 9♠ 7♣ 6♥", "Expected: 7♣ 9♠ 6♥ 10♦"):
+        assert row in said
+    assert 'alt="9 of Spades' in report._repr_html_()
 
 
-def test_a_crash_shows_the_students_own_line():
-    said = verdict_on("is_face_card", ("card.value", "card.rank"))
-    assert "That ran this line of `is_face_card`: return 11 <= card.rank <= 13" in said
+@pytest.mark.parametrize(
+    ("key", "old", "new", "words"),
+    [
+        ("count_aces", 'len(held[held["value"] == "Ace"])', 'held["suit"].loc["Ace"]', 'return held["suit"].loc["Ace"]'),
+        ("tray", "self.get_size() == 0", "self.size == 0", "AttributeError: 'Tray' object has no attribute 'size'"),
+        ("tray", "self.get_size() == 0", "self.size == 0", "if self.size == 0:"),
+        ("longest_run", "length += 1", "print(values)", "ran for too long"),
+        ("longest_run", "def longest_run(", "max = 9\ndef longest_run(", "`max` holds a number here"),
+        ("make_peeker", "slider.value - 1", "slider.value", "the label is wrong"),
+        ("make_peeker", "slider.value - 1", "0 if slider.value < 2 else 9", "`slider.value = 2` stopped with `IndexError"),
+        ("pair", "self.first.suit ==", "first.suit ==", "has a `self.first`"),
+        ("is_face_card", "return 11 <= card.value <= 13", "print(card)", "gives back `None`"),
+    ],
+)  # fmt: skip
+def test_a_failure_gets_what_a_lessons_does(capsys, key, old, new, words):
+    report = attempt(key, (old, new))
+    assert words in message(report)
+    assert watch_lines(report)
+    assert capsys.readouterr().out == ""
 
 
-def test_the_students_copy_is_current_and_holds_no_solution():
-    assert record.derive(read(SOLVED)) == read(BLANK)
-    for cell in read(BLANK).cells:
+def test_a_reused_name_cannot_break_a_check():
+    notebook = student("practice", "list = [1, 2]; sorted = set = hand_of = RightPad = 3")
+    for key in ("roll_dice", "test_pad", "tray"):
+        assert verdict(notebook, key).passed
+
+
+@pytest.mark.parametrize("name", BLANK)
+def test_the_students_copy_is_current_and_its_checks_stay(name):
+    assert record.derive(read(SOLVED[name])) == read(BLANK[name])
+    for cell in read(BLANK[name]).cells:
         if cell.id.startswith("answer_"):
             assert re.fullmatch(r"(def .*\n +)?pass  # YOUR CODE HERE", cell.source)
+        if cell.id.startswith("check_") and not cell.metadata.get("jupyter"):
+            assert len(cell.source.splitlines()) <= 10
+            assert max(map(len, cell.source.splitlines())) <= 80
 
 
-def test_each_recap_links_to_its_problems():
-    for lesson in sorted(BLANK.parent.glob("0[1-5]*.ipynb")):
-        assert f"(practice.ipynb#After-lesson-{lesson.name[:2]})" in read(lesson).cells[-2].source
-        assert CELLS[f"lesson_{lesson.name[:2]}"].startswith(f"## After lesson {lesson.name[:2]}")
+def test_no_check_and_no_last_cell_can_be_deleted(tmp_path):
+    main(["start", str(tmp_path), "--no-launch"])
+    for path in tmp_path.glob("*.ipynb"):
+        *cells, last = read(path).cells
+        checks = [cell for cell in cells if re.match("check_|exercise_", cell.id)]
+        assert {cell.metadata.get("deletable") for cell in [*checks, last]} == {False}
 
 
-def test_nbval_reaches_the_last_cell_and_names_what_is_left(tmp_path):
+@pytest.mark.parametrize("lesson", ["01", "02", "03", "04", "05"])
+def test_a_student_can_start_at_the_heading_that_a_lesson_links_to(capsys, lesson):
+    [path] = BLANK["practice"].parent.glob(f"{lesson}*.ipynb")
+    assert f"(practice.ipynb#After-lesson-{lesson})" in read(path).cells[-2].source
+    cells = read(SOLVED["practice"]).cells
+    sections = "\n".join(
+        cell.source if cell.cell_type == "code" else "".join(re.findall("^## .*", cell.source))
+        for cell in cells
+    )
+    [section] = re.findall(rf"(?s)## After lesson {lesson}\n.*?\n## ", sections)
+    load(section, display=repr)
+    assert capsys.readouterr().out.count(": passed") == section.count("@problem") >= 3
+
+
+def test_an_answer_and_its_check_need_no_other_cell(capsys):
+    load(PRACTICE["answer_is_face_card"] + "\n" + PRACTICE["check_is_face_card"])
+    assert capsys.readouterr().out == "1.1 Face cards: passed\n"
+
+
+def test_the_last_cell_counts_every_problem_whatever_has_run():
+    with pytest.raises(AssertionError, match=f"Not finished yet: 1 of {len(PROBLEMS)} checks"):
+        load(PRACTICE["answer_is_face_card"] + "\n" + PRACTICE["finish"])
+
+
+def test_nbval_names_what_is_left_though_its_check_is_gone(tmp_path):
     main(["start", str(tmp_path), "--no-launch"])
     assert not list(tmp_path.rglob("*solved*"))
     notebook = read(tmp_path / "practice.ipynb")
-    [first] = [cell for cell in notebook.cells if cell.id == "answer_is_face_card"]
-    first.source = CELLS[first.id]
+    notebook.cells = [cell for cell in notebook.cells if cell.id != "check_tray"]
+    for cell in notebook.cells:
+        if cell.id != "answer_tray":
+            cell.source = PRACTICE[cell.id]
     nbformat.write(notebook, tmp_path / "practice.ipynb")
     command = [
         sys.executable,
@@ -154,36 +210,31 @@ def test_nbval_reaches_the_last_cell_and_names_what_is_left(tmp_path):
     ]
     said = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace").stdout
     assert " 1 failed, " in said
-    left = re.findall(r"(\d\.\d) .*: not started", said)
-    assert len(set(left)) == len(PROBLEMS) - 1
-    assert "1.1" not in left
+    assert set(re.findall(r"- (\d\.\d) ", said)) == {"3.3"}
 
 
-def test_the_guides_new_problem_needs_only_the_notebook(tmp_path, monkeypatch):
-    notebook = read(SOLVED)
+def test_the_guides_new_problem_needs_only_the_notebook(tmp_path, monkeypatch, capsys):
     added = [guide_block("def count_hearts"), guide_block("@problem(")]
+    with pytest.raises(AssertionError, match=f"1 of {len(PROBLEMS) + 1} checks pass"):
+        load("\n".join([PRACTICE["tools"], PRACTICE["setup"], *added, PRACTICE["finish"]]))
+    assert "1.4 Count the Hearts: passed" in capsys.readouterr().out
+
+    notebook = read(SOLVED["practice"])
     notebook.cells[3:-1] = map(nbformat.v4.new_code_cell, added)
-    (tmp_path / "instructor").mkdir()
-    nbformat.write(notebook, path := tmp_path / "instructor" / SOLVED.name)
-    monkeypatch.setattr(record, "NOTEBOOKS", tmp_path)
-    record.main([path])
-    assert read(path).cells[-1].outputs[0].text == "1 of 1 checks pass.\n"
-    blank = load("\n".join(cell.source for cell in read(tmp_path / BLANK.name).cells[1:-1]))
-    with pytest.raises(AssertionError, match="Count the Hearts: not started"):
-        blank["finish"]()
+    (tmp_path / "own.ipynb").write_text(json.dumps(record.derive(notebook)))
+    monkeypatch.setattr(kit, "NOTEBOOKS", tmp_path)
+    assert list(problems_in("own")) == ["1.4 Count the Hearts"]
+    with pytest.raises(AssertionError, match="`count_hearts` is not defined"):
+        load(PRACTICE["finish"].replace("practice", "own"))
+    load(added[0] + PRACTICE["setup"] + "\n" + PRACTICE["finish"].replace("practice", "own"))
 
 
 def test_the_practice_and_the_project_are_never_graded_as_the_assignment(tmp_path):
-    for student in ("a", "b"):
-        (folder := tmp_path / "class" / student).mkdir(parents=True)
-        shutil.copy(SOLVED, folder / "practice.ipynb")
-        shutil.copy(SOLVED.with_name("project_solved.ipynb"), folder / "project.ipynb")
+    for who in ("a", "b"):
+        (folder := tmp_path / "class" / who).mkdir(parents=True)
+        shutil.copy(SOLVED["practice"], folder / "practice.ipynb")
+        shutil.copy(SOLVED["project"], folder / "project.ipynb")
     rows, _ = graded(
         tmp_path, {"a/cards.py": PLAIN, "b/cards.py": edited(("value < 10", "value < 9"))}
     )
     assert (scores(rows), listed(rows)) == ({"a": "100", "b": "93"}, {})
-
-
-def test_the_project_has_the_same_tools():
-    project = read(SOLVED.with_name("project_solved.ipynb"))
-    assert CELLS["tools"] in [cell.source for cell in project.cells]

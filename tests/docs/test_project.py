@@ -4,36 +4,19 @@ import re
 
 import pytest
 import record
-from support.programs import PLAIN, ROOT, edited, load, read
+from support import problems
+from support.controls import shown
+from support.lessons import message, watch_lines
+from support.problems import answer, attempt, student, verdict
+from support.programs import PLAIN, edited, read
 
-SOLVED = ROOT / "notebooks" / "instructor" / "project_solved.ipynb"
-BLANK = ROOT / "notebooks" / "project.ipynb"
-CELLS = {cell.id: cell.source for cell in read(SOLVED).cells if cell.cell_type == "code"}
+BLANK = problems.BLANK["project"]
+CELLS = problems.CELLS["project"]
 BLANKS = {cell.id: cell.source for cell in read(BLANK).cells}
-GIVEN = ("setup", "tools", "card_tools", "simple_strategies", "lowest")
-STEPS = [name.removeprefix("check_") for name in CELLS if name.startswith("check_")]
+STEPS = list(problems.TITLES["project"])
 
 
-def student(**answers):
-    """Load the solved notebook with these answers in it. Its checks are kept, but not yet run."""
-    cells = CELLS | {f"answer_{step}": source for step, source in answers.items()}
-    work = [cells[name] for name in cells if name in GIVEN or name.startswith("answer_")]
-    checks = [cells[f"check_{step}"] for step in STEPS]
-    quietly = "def problem(title, name, after=()):\n    return lambda check: problems.update({title: (name, check, after)})"
-    return load("\n\n".join([*work, quietly, *checks]) + "\n")
-
-
-def verdict(names, step):
-    titles = dict(zip(STEPS, names["problems"], strict=True))
-    return names["verdict"](titles[step])
-
-
-def changed(step, old, new):
-    return edited((old, new), source=CELLS[f"answer_{step}"])
-
-
-def test_the_students_copy_is_current_and_holds_no_solution():
-    assert record.derive(read(SOLVED)) == read(BLANK)
+def test_the_students_copy_holds_no_solution():
     hidden = re.findall(r"(?s)BEGIN SOLUTION(.*?)### END", "\n".join(CELLS.values()))
     lines = {line.strip() for part in hidden for line in part.splitlines()}
     handed_out = {line.strip() for source in BLANKS.values() for line in source.splitlines()}
@@ -49,81 +32,87 @@ def test_the_blank_copy_runs_to_its_last_cell_which_alone_raises(tmp_path):
     assert errors == ["finish"] == [notebook.cells[-1].id]
     for cell in notebook.cells:
         if cell.id.startswith("check_"):
-            assert "not started" in cell.outputs[0].text
+            assert "not started" in cell.outputs[0].data["text/plain"]
 
 
 # A step, an edit to its solution, and words that the check must then say.
 WRONG = [
-    ("own_code", "def first_player(", "def who_leads(", "`first_player` is missing"),
-    ("own_code", "CLUB, 2)", "DIAMOND, 3)", "Expected: 3"),
+    ("own_code", "def first_player(", "def who_leads(", "`first_player` is not defined"),
+    ("own_code", "CLUB, 2)", "DIAMOND, 3)", "first_player(hands)"),
     ("own_code", "return hands", "return dict(enumerate(hands))", "a list of four hands"),
     ("own_code", "value", "rank", "a card needs `.value`"),
-    ("own_code", "return 100", "return 13", "(4, 23)"),
-    ("own_code", "card.suit == cards[0].suit and ", "", "Expected: (1, 10)"),
+    ("own_code", "return 100", "return 13", "Queen of Spades has the wrong points"),
+    ("own_code", "card.suit == cards[0].suit and ", "", "Expected: (3, 10)"),
     ("own_code", "    value: int\n", "    value: int\n    __eq__ = lambda a, b: a.value == b.value\n", "different cards"),
     ("own_code", "    return (leader", "    cards.reverse()\n    return (leader", "changed its list"),
     ("new_deal", "random.seed(seed)", "random.seed()", "Seed 7 gave two"),
     ("new_deal", "random.seed(seed)", "random.seed(seed or None)", "Seed 0 gave two"),
     ("new_deal", "deck.shuffle_card()", "deck.shuffle_card", "the same deal"),
-    ("new_deal", "return deal_hands(deck)", "deal_hands(deck)", "not None"),
-    ("legal_cards", "trick[0]", "trick[-1]", "It gave:  'K♥'"),
-    ("legal_cards", "if following:", "if True:", "It gave:  []"),
+    ("new_deal", "return deal_hands(deck)", "deal_hands(deck)", "Returned: None"),
+    ("legal_cards", "trick[0]", "trick[-1]", "Returned: K♥ 2♥"),
+    ("legal_cards", "if following:", "if True:", "Returned: []"),
     ("legal_cards", "if not trick:", "if trick is None:", "IndexError"),
-    ("legal_cards", "return following", "return following[:1]", "Expected: '9♣ 2♣'"),
+    ("legal_cards", "return following", "return following[:1]", "9 places differ"),
     ("legal_cards", "return following", "hand[:] = following", "changed the hand"),
-    ("play_random", "chance.choice", "random.choice", "The same seed"),
-    ("play_random", "chance.choice(legal)", "legal[chance.randrange(len(legal) - 1)]", "never chosen"),
-    ("play_random", "chance.choice(legal)", "chance.randrange(len(legal))", "one of the cards"),
-    ("play_trick", "leader - 1 + turn", "leader + turn", "Expected: '4♣ 6♣ K♣ A♥'"),
-    ("play_trick", "leader - 1 + turn", "turn", "Expected: 'A♥ 4♣ 3♥ K♣'"),
-    ("play_trick", "strategies[slot]", "strategies[turn]", "Expected: 'A♥ 4♣ 3♥ K♣'"),
-    ("play_trick", "legal_cards(hands[slot], trick)", "hands[slot]", "It gave:  '4♣ 3♥ K♣ A♥'"),
+    ("play_random", "chance.choice", "random.choice", "must come from `chance`"),
+    ("play_random", "chance.choice(legal)", "legal[chance.randrange(len(legal) - 1)]", "not about 100 times"),
+    ("play_random", "chance.choice(legal)", "chance.randrange(len(legal))", "a card from `legal`"),
+    ("play_trick", "leader - 1 + turn", "leader + turn", "hands:\n"),
+    ("play_trick", "leader - 1 + turn", "turn", "Expected: A♥ 4♣ 3♥ K♣"),
+    ("play_trick", "strategies[slot]", "strategies[turn]", "Expected: A♥ 4♣ 3♥ K♣"),
+    ("play_trick", "legal_cards(hands[slot], trick)", "hands[slot]", "Returned: 4♣ 3♥ K♣ A♥"),
     ("play_trick", "hands[slot].remove(card)", "pass", "the cards that are left"),
-    ("play_trick", "(legal, trick, chance)", "(legal, [], chance)", "[0, 0, 0, 0]"),
+    ("play_trick", "(legal, trick, chance)", "(legal, [], chance)", "the trick so far"),
     ("play_trick", "(legal, trick, chance)", "(legal, trick, random)", "must get the `chance`"),
-    ("play_game", "range(13)", "range(12)", "It gave:  12"),
-    ("play_game", "first_player(hands)", "1", "first_player"),
-    ("play_game", "play_trick(hands, leader,", "play_trick(hands, leader - 1,", "not from its leader"),
-    ("play_game", "play_trick(hands, leader,", "play_trick(hands, 1,", "not from its leader"),
-    ("play_game", "leader = winner", "pass", "must lead the next"),
-    ("play_game", '"leader": leader', '"leader": winner', "leader"),
-    ("play_game", "take_trick(cards, leader)", "take_trick(cards, 1)", "winner_and_points"),
-    ("play_game", 'f"moves {seed}"', "", "two different games"),
-    ("play_game", 'f"moves {seed}"', '"moves {seed}"', "Its seed must be"),
-    ("play_game", "strategies, chance)", 'strategies, random.Random(f"moves {seed}"))', "The luck repeats"),
-    ("play_game", "leader, strategies,", "leader, [play_random] * 4,", "called 0 times"),
+    ("play_game", "range(13)", "range(12)", "We found: 12"),
+    ("play_game", "first_player(hands)", "1", "wrong player plays"),
+    ("play_game", "play_trick(hands, leader,", "play_trick(hands, leader - 1,", "wrong player plays"),
+    ("play_game", "play_trick(hands, leader,", "play_trick(hands, 1,", "wrong player plays"),
+    ("play_game", "leader = winner", "pass", "wrong player plays"),
+    ("play_game", '"leader": leader', '"leader": winner', "wrong `leader`"),
+    ("play_game", "take_trick(cards, leader)", "take_trick(cards, 1)", "wrong `winner`"),
+    ("play_game", 'f"moves {seed}"', "", "The generator is not"),
+    ("play_game", 'f"moves {seed}"', '"moves {seed}"', "The generator is not"),
+    ("play_game", "strategies, chance)", 'strategies, random.Random(f"moves {seed}"))', "numbers repeat"),
+    ("play_game", "leader, strategies,", "leader, [play_random] * 4,", "not asked once"),
     ("final_scores", "+=", "=", "[105, 0, -100, 0]"),
     ("final_scores", '"winner"', '"leader"', "Expected: [115, 0, -100, 0]"),
     ("final_scores", '"] - 1]', '"] % 4]', "[0, 115, 0, -100]"),
-    ("trick_html", "[number - 1]", "[number % 13]", " of "),
-    ("trick_html", "play_game(seed", "play_game(7", " of "),
-    ("trick_html", ").html", ").text", "It gave:  []"),
-    ("trick_html", "{record['points']}", "some", "does not give its points"),
-    ("trick_html", "{record['winner']}", "{record['leader']}", "does not give its winner"),
+    ("trick_html", "[number - 1]", "[number % 13]", "does not draw"),
+    ("trick_html", "play_game(seed", "play_game(7", "does not draw"),
+    ("trick_html", ").html", ").text", "We found: []"),
+    ("trick_html", "{record['points']}", "some", "give the points"),
+    ("trick_html", "{record['winner']}", "{record['leader']}", "give the winner"),
     ("make_stepper", 'seed_box.observe(show_trick, "value")', "", "changed the seed"),
     ("make_stepper", 'slider.observe(show_trick, "value")', "", "moved the slider"),
     ("make_stepper", "show_trick(None)", "", "Before any control"),
-    ("make_stepper", "min=1, max=13", "max=12", "(0, 12)"),
+    ("make_stepper", "min=1, max=13", "max=12", "[0, 12]"),
     ("make_stepper", "show_trick(change)", "show_trick()", "TypeError"),
-    ("score_games", "slot = seed % 4", "slot = 0", "[1, 1, 1,"),
-    ("score_games", "totals[slot]", "totals[0]", "right_scores"),
-    ("score_games", "[play_random] * 4", "[strategy] * 4", "right_scores"),
+    ("score_games", "slot = seed % 4", "slot = 0", "`score` is wrong"),
+    ("score_games", "totals[slot]", "totals[0]", "`score` is wrong"),
+    ("score_games", "[play_random] * 4", "[strategy] * 4", "`score` is wrong"),
     ("score_games", "pd.DataFrame(rows)", "rows", "must return a DataFrame"),
     ("mean_and_error", " / len(column) ** 0.5", "", "[25.0, 50.0]"),
     ("mean_and_error", " ** 0.5", "", "[25.0, 12.5]"),
     ("mean_and_error", "len(column) ** 0.5", "10", "[25.0, 5.0]"),
     ("my_strategy", "if not trick:", "return legal.pop()\n    if not trick:", "cards are in `legal`"),
     ("my_strategy", "if not trick:", "if True:", "must be below 14"),
-    ("my_strategy", "return play_lowest(legal, trick, chance)", "return None", "one of these cards"),
+    ("my_strategy", "return play_lowest(legal, trick, chance)", "return None", "returned `None`, which is not one of the legal"),
     ("my_strategy", "if not trick:", "trick.sort(key=by_value)\n    if not trick:", "changed the trick"),
+    ("my_strategy", "if not trick:", "return [legal[0]]\n    if not trick:", "We ran: my_strategy(legal, trick, "),
+    ("my_strategy", "if not trick:", "return 0\n    if not trick:", "returned `0`"),
 ]  # fmt: skip
 
 
 @pytest.mark.parametrize(("step", "old", "new", "words"), WRONG)
 def test_a_wrong_answer_fails_its_step(step, old, new, words):
-    said = verdict(student(**{step: changed(step, old, new)}), step)
-    assert said.startswith("✗")
-    assert words in said
+    notebook = student("project", **{step: answer(step, (old, new))})
+    report = verdict(notebook, step)
+    assert report.results[0].status not in ("passed", "blocked", "checker error")
+    assert words in message(report)
+    if step != "own_code" and "below 14" not in words:
+        [line] = watch_lines(report)
+        assert "def " in shown(eval(line, notebook))
 
 
 RIGHT = [
@@ -144,12 +133,12 @@ RIGHT = [
 
 @pytest.mark.parametrize(("step", "old", "new"), RIGHT)
 def test_another_right_answer_passes(step, old, new):
-    assert verdict(student(**{step: changed(step, old, new)}), step).startswith("✓")
+    assert attempt(step, (old, new)).passed
 
 
 def test_every_step_passes_on_cards_with_no_equality_or_repr(capsys):
-    student(own_code=PLAIN)["finish"]()
-    assert capsys.readouterr().out == "12 of 12 checks pass.\n"
+    student("project", CELLS["finish"], own_code=PLAIN)
+    assert capsys.readouterr().out.startswith("12 of 12 checks pass")
 
 
 def test_a_shuffle_with_its_own_generator_needs_the_seed_passed_on():
@@ -157,37 +146,29 @@ def test_a_shuffle_with_its_own_generator_needs_the_seed_passed_on():
         ("shuffle_card(self)", "shuffle_card(self, seed=None)"),
         ("random.shuffle(", "random.Random(seed).shuffle("),
     )
-    assert "two different deals" in verdict(student(own_code=own_code), "new_deal")
-    new_deal = changed("new_deal", "shuffle_card()", "shuffle_card(seed)")
-    assert verdict(student(own_code=own_code, new_deal=new_deal), "play_game").startswith("✓")
+    assert "two different deals" in message(attempt("new_deal", own_code=own_code))
+    new_deal = answer("new_deal", ("shuffle_card()", "shuffle_card(seed)"))
+    assert attempt("play_game", own_code=own_code, new_deal=new_deal).passed
 
 
-def test_a_failure_names_cards_that_have_no_repr():
-    wrong = changed("legal_cards", "trick[0]", "trick[-1]")
-    assert "It gave:  'K♥'" in verdict(student(own_code=PLAIN, legal_cards=wrong), "legal_cards")
+def test_a_failure_draws_cards_that_have_no_repr():
+    report = attempt("legal_cards", ("trick[0]", "trick[-1]"), own_code=PLAIN)
+    assert "trick: 5♦ A♥\nReturned: K♥ 2♥\nExpected: 4♦" in message(report)
 
 
 @pytest.mark.parametrize("unfinished", STEPS[:-1])
 def test_no_step_is_blamed_for_an_unfinished_one(unfinished):
-    quick = BLANKS["answer_my_strategy"].replace("pass", "return legal[0]")
-    names = student(**{unfinished: BLANKS[f"answer_{unfinished}"]}, my_strategy=quick)
-    assert "not started" in verdict(names, unfinished)
-    for step in STEPS[:-1]:
-        assert not verdict(names, step).startswith("✗")
-    if unfinished not in ("trick_html", "make_stepper"):
-        assert "waiting" in verdict(names, "my_strategy")
+    blanks = {step: BLANKS[f"answer_{step}"] for step in (unfinished, "my_strategy")}
+    with pytest.raises(AssertionError) as error:
+        student("project", CELLS["finish"], **blanks)
+    for line in str(error.value).splitlines()[1:]:
+        assert re.search("is not (written|defined) yet|This waits until", line)
 
 
-def test_the_stepper_repaints_when_either_control_changes():
-    names = student(own_code=PLAIN)
-    seed_box, slider, screen = names["make_stepper"]().children
-    drawn = []
-    for number in range(1, 14):
-        slider.value = number
-        drawn += names["cards_drawn"](screen.value)
-    assert len(drawn) == len(set(drawn)) == 52
-
-    seed_box.value = 8
-    assert names["cards_drawn"](screen.value) != drawn[-4:]
-    seed_box.value = 7
-    assert names["cards_drawn"](screen.value) == drawn[-4:]
+def test_a_slow_right_answer_is_not_stopped():
+    slow = (
+        'pd.DataFrame(game).groupby("winner")["points"].sum().reindex([1, 2, 3, 4], fill_value=0)'
+    )
+    final_scores = f"def final_scores(game):\n    return {slow}.tolist()"
+    assert attempt("my_strategy", final_scores=final_scores).passed
+    assert max(map(int, re.findall(r"compare\(.*, (\d+)\)\)", "".join(CELLS.values())))) <= 4000

@@ -3,18 +3,14 @@
 import json
 import re
 import shutil
-from pathlib import Path
 
 import nbformat
 import pytest
 import record
 from support.programs import SOLVED, read
-from support.submissions import graded, listed, read_rows, write_files
+from support.submissions import RELEASED, RELEASED_CELLS, graded, listed, read_rows, write_files
 
 from cardlib.__main__ import main
-
-RELEASED = Path(__file__).with_name("released")
-NOTEBOOKS = json.loads((RELEASED / "notebooks_1.2.0.json").read_bytes())
 
 
 def store(folder, version):
@@ -25,10 +21,10 @@ def store(folder, version):
     return {"course": folder / "course.toml", "adjust": folder / "marks.csv"}
 
 
-@pytest.mark.parametrize("name", NOTEBOOKS)
+@pytest.mark.parametrize("name", RELEASED_CELLS)
 def test_a_released_notebook_runs_blank_and_then_solved(tmp_path, name):
     shutil.copy(SOLVED, tmp_path)
-    cells = list(map(nbformat.v4.new_code_cell, NOTEBOOKS[name]))
+    cells = list(map(nbformat.v4.new_code_cell, RELEASED_CELLS[name]))
     record.run(nbformat.v4.new_notebook(cells=cells), tmp_path, allow_errors=True)
     for cell in cells:
         assert any("ename" in out for out in cell.outputs) == cell.source.startswith("# raises")
@@ -39,9 +35,11 @@ def test_a_released_notebook_runs_blank_and_then_solved(tmp_path, name):
     assert not any("Nothing to show" in text or "checker error" in text for text in said)
     if name == "assignment_solved":
         assert said[-1].startswith("100 of 100")
+    if name in ("practice_solved", "project_solved"):
+        assert re.match(r"(\d+) of \1 checks pass", cells[-1].outputs[0].text)
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_a_stored_hand_in_gets_the_same_marks_in_the_same_columns(tmp_path, version):
     options = store(tmp_path, version)
     before = read_rows(tmp_path / "out")["one"]
@@ -55,8 +53,11 @@ def test_a_stored_hand_in_gets_the_same_marks_in_the_same_columns(tmp_path, vers
     assert bool(listed(rows)) == (version == 2)
 
 
-def test_a_stored_ledger_still_knows_which_work_a_hand_mark_was_for(tmp_path):
-    options = store(tmp_path, 3)
+@pytest.mark.parametrize("version", [3, 4])
+def test_a_stored_ledger_still_knows_which_work_a_hand_mark_was_for(tmp_path, version):
+    options = store(tmp_path, version)
+    with pytest.raises(ValueError, match="holds the results of assignment"):
+        graded(tmp_path, {}, notebook="practice")
     path = tmp_path / "class" / "one_101_9001_assignment.ipynb"
     path.write_text(path.read_text("utf-8").replace("value <= 10", "value < 10"), "utf-8")
     rows, _ = graded(tmp_path, {}, **options)

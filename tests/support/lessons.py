@@ -2,6 +2,8 @@
 
 import re
 
+import nbformat
+
 from support.programs import ROOT, edited, load, read
 
 LESSONS = {path.name: read(path) for path in sorted((ROOT / "notebooks").glob("0[1-6]*.ipynb"))}
@@ -22,6 +24,17 @@ def block(key, language="python"):
 def solution(key):
     """An exercise's printed solution, without the check on its last line."""
     return "\n".join(block(key).splitlines()[:-1]) + "\n"
+
+
+def lesson_copy(name, *edits):
+    """The text of a lesson that holds its printed solutions, after some edits to them."""
+    lesson = nbformat.from_dict(LESSONS[f"{name}.ipynb"])
+    for cell in lesson.cells:
+        if cell.id.startswith("exercise_"):
+            cell.source = block(cell.id.removeprefix("exercise_"))
+            for old, new in edits:
+                cell.source = cell.source.replace(old, new)
+    return nbformat.writes(lesson)
 
 
 def above(key):

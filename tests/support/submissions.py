@@ -4,7 +4,10 @@ import csv
 import json
 
 from cardlib.grading import grade
-from support.programs import BLANK, SOLVED
+from support.programs import BLANK, ROOT, SOLVED
+
+RELEASED = ROOT / "tests" / "docs" / "released"
+RELEASED_CELLS = json.loads((RELEASED / "notebooks_1.3.0.json").read_bytes())
 
 
 def _cells(path):
@@ -20,6 +23,11 @@ def code(source):
 
 def notebook(cells, **more):
     return json.dumps({"cells": cells, **more})
+
+
+def released(name):
+    """The last release's notebook, solved."""
+    return notebook(list(map(code, RELEASED_CELLS[name])))
 
 
 def changed(*edits, cells=CELLS):

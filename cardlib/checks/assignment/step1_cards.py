@@ -137,7 +137,8 @@ def points(bench: CardBench) -> None:
             raise earlier
         raise Blocked("This waits until `CardType` can make a card.")
 
-    card_class = bench.lookup("CardType")
+    bench.find("CardSuitType")
+    card_class = bench.find("CardType")
     member = getattr(card_class, "points", None)
     if is_stub(getattr(member, "fget", None)):
         raise NotStarted("`points` is not written yet.")

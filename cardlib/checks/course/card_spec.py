@@ -1,4 +1,4 @@
-"""What the grader must know of this course's notebooks."""
+"""What the grader must know of this course's assignment."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,11 @@ from cardlib.checks.card_bench import CardBench
 from cardlib.checks.course.course_file import Course, missing_parts
 from cardlib.checks.course.handout import assignment_texts
 from cardlib.checks.deck_reader import stored, stored_faces
+from cardlib.checks.kit import title_of, which_notebook
 from cardlib.harness import AssignmentSpec, Fault, Guard, Mismatch, Report
+
+# By lesson 05 a lesson holds all of Part A, so only these show that it is the assignment.
+_BEYOND_THE_LESSONS = re.compile(r"check\(globals\(\)|def +(test_deck|take_trick)\b")
 
 
 class CardSpec(AssignmentSpec):
@@ -26,17 +30,11 @@ class CardSpec(AssignmentSpec):
         # The text cells that students were given, for each course that a file has named.
         self._texts: dict[str, set[str]] = {}
 
-    def is_lesson(self, source: str, answers: set[str]) -> bool:
-        """Whether a file is only a lesson, and not an assignment that was done inside one."""
-        if "check(globals()" in source:
-            return False
-        if "@problem(" in source:  # the practice, or the project, which holds a copy of the answers
-            return True
-        if "Lesson(globals())" in source:  # by lesson 05, these hold all of Part A
-            return not answers & {"test_deck", "take_trick"}
-        if "check_exercise" in source:  # the lessons of earlier releases
-            return len(answers) < 4
-        return "dealer(seed=" in source and not answers  # lesson 00
+    def other_notebook(self, source: str) -> str:
+        """Name the kit's other notebook that a file is, unless the assignment was done in it."""
+        name = which_notebook(source)
+        is_done_in_a_lesson = name[:1].isdigit() and _BEYOND_THE_LESSONS.search(source)
+        return "" if name in ("", self.name) or is_done_in_a_lesson else title_of(name)
 
     def own_writing(self, texts: Sequence[str], source: str) -> tuple[str, ...]:
         """The text cells that are not as the file's own course handed them out."""

@@ -9,13 +9,11 @@ from pathlib import Path
 from cardlib import __version__
 from cardlib.checks.course.adapting import CellData, adapted
 from cardlib.checks.course.course_file import Course
+from cardlib.checks.kit import notebook_names, read_notebook
 from cardlib.checks.rules import COURSE_VARIABLE
 
 ASSIGNMENT = "assignment.ipynb"
 COURSE_COPY = "cardlib-course.json"
-# A wheel carries the notebooks inside the package; a checkout has them beside it.
-_HOMES = [folder / "notebooks" for folder in Path(__file__).parents[2:4]]
-_NOTEBOOKS = next(filter(Path.is_dir, _HOMES), _HOMES[0])
 
 
 def hand_out(folder: Path, course: Course | None) -> tuple[list[str], list[str]]:
@@ -51,7 +49,7 @@ def remembered_course(*folders: Path) -> Course | None:
 
 def assignment_texts(course: Course) -> list[str]:
     """The assignment's text cells, as this course's students are given them."""
-    cells = adapted(json.loads((_NOTEBOOKS / ASSIGNMENT).read_bytes())["cells"], course)
+    cells = adapted(read_notebook("assignment")["cells"], course)
     return ["".join(cell["source"]) for cell in cells if cell["cell_type"] != "code"]
 
 
@@ -68,12 +66,12 @@ def _read_me() -> str:
 def _students_notebooks(course: Course) -> dict[str, str]:
     """The text of each notebook that a student is given, by its file's name."""
     notebooks = {}
-    for path in sorted(_NOTEBOOKS.glob("*.ipynb")):
-        notebook = json.loads(path.read_bytes())
-        if path.name == ASSIGNMENT:
+    for name in notebook_names():
+        notebook = read_notebook(name)
+        if name == "assignment":
             notebook["cells"] = adapted(notebook["cells"], course)
         _prepare_to_be_done(notebook["cells"])
-        notebooks[path.name] = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+        notebooks[f"{name}.ipynb"] = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
     return notebooks
 
 
@@ -81,7 +79,7 @@ def _prepare_to_be_done(cells: list[CellData]) -> None:
     """Hide what the student is to predict, and let nbval fail a lesson that is not finished."""
     for cell in cells:
         if cell.get("id") == "finish":  # our own copy, being undone, is expected to raise here
-            cell.update(outputs=[], execution_count=None, metadata={})
+            cell.update(outputs=[], execution_count=None, metadata={"deletable": False})
     for question, answer in pairwise(cells):
         if question["cell_type"] == "markdown" and "**Predict" in "".join(question["source"]):
             answer.update(outputs=[], execution_count=None)

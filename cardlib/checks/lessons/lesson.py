@@ -9,7 +9,7 @@ from typing import Any
 from cardlib._describing import describe
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.course.course_file import Course
-from cardlib.harness import Advice, Blocked, NotStarted, Report, Rubric
+from cardlib.harness import Advice, Blocked, NotStarted, Part, Report, Rubric
 from cardlib.harness.judging import judge
 from cardlib.harness.ownership import is_from_the_kit
 from cardlib.harness.report import Result
@@ -63,10 +63,7 @@ class Lesson:
 
     def has(self, *pieces: str) -> bool:
         """Whether these pass. If they do not, say what the cell is waiting for."""
-        waiting = [f"“{each.title}”" for each in self.check(*pieces).results if not each.passed]
-        if waiting:
-            print(f"This cell is waiting for {', '.join(waiting)} to pass. Then run it again.")
-        return not waiting
+        return self.check(*pieces).lets_a_cell_run()
 
     def finish(self, *pieces: str) -> None:
         """Show each piece's result, and raise AssertionError unless they all pass."""
@@ -83,8 +80,9 @@ class Lesson:
                 continue
 
             # A notebook may do without a piece, or take it from the library.
-            for name in rubric.parts[need.part].defines or [_HOMES.get(need.part, need.part)]:
-                is_own = name in self._namespace and not is_from_the_kit(self._namespace[name])
+            for name in _names(need.part, rubric):
+                is_written = name in self._namespace or need.status != NotStarted.status
+                is_own = is_written and not is_from_the_kit(self._namespace.get(name))
                 if is_own or f"name '{name}' is not defined" in result.saw:
                     return need
         return None
@@ -113,6 +111,16 @@ def check_exercise(function: Callable[..., Any]) -> Report:
     report = Lesson(namespace).check(name)
     report.asked_by = "check_exercise({part})"
     return report
+
+
+def lesson_parts(pieces: Sequence[str]) -> dict[str, Part]:
+    """Return the parts that judge these pieces, each with the names that its answer defines."""
+    rubric = _rubric()
+    return {each: rubric.parts[each]._replace(defines=_names(each, rubric)) for each in pieces}
+
+
+def _names(piece: str, rubric: Rubric) -> Sequence[str]:
+    return rubric.parts[piece].defines or [_HOMES.get(piece, piece)]
 
 
 def _rubric() -> Rubric:

@@ -1,4 +1,4 @@
-"""Tell assignments from lessons and helpers, among the files of a download."""
+"""Tell attempts from other notebooks and helpers, among the files of a download."""
 
 import re
 from functools import cache, partial
@@ -15,6 +15,7 @@ class Classifier:
     """Tells what kind of file each one is. A file is read only when that is asked."""
 
     def __init__(self, spec: AssignmentSpec) -> None:
+        self.notebook = spec.name
         self._look = cache(partial(_kind_and_imports, spec))
 
     def kind(self, upload: Upload) -> Kind:
@@ -28,11 +29,13 @@ class Classifier:
         return [upload for upload in started if id(upload) not in imported] or started
 
     def is_incidental(self, upload: Upload) -> bool:
-        """True for a lesson or a scrap of code whose name could not be a classmate's."""
+        """True for another notebook or a scrap of code whose name could not be a classmate's."""
         kind = self.kind(upload)
-        if kind is Kind.LESSON and re.match(r"\d\d_|practice|project", upload.name):
+        if kind is Kind.OTHER_NOTEBOOK and re.match(
+            r"\d\d_|practice|project|assignment", upload.name
+        ):
             return True
-        is_no_attempt = kind in (Kind.LESSON, Kind.NOT_STARTED)
+        is_no_attempt = kind in (Kind.OTHER_NOTEBOOK, Kind.NOT_STARTED)
         return is_no_attempt and bool(_INCIDENTAL.fullmatch(upload.name))
 
     def helpers(self, upload: Upload, uploads: list[Upload]) -> list[Upload]:

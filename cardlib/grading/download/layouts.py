@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -29,7 +29,11 @@ _CANVAS_ANONYMOUS = re.compile(
     r"(?:(?P<attachment>\d+)_(?P<name>.+)|(?:text|link)\.html)"
 )
 _CANVAS_TEXT = re.compile(r"(?P<student>.+?)_(?P<late>LATE_|late_)?(?P<id>\d+)_(?:text|link)\.html")
-_CANVAS_IDS = re.compile(r"(?=_(?P<late>LATE_|late_)?(?P<id>\d+)_(?P<attachment>\d+)_(?P<name>.+))")
+_CANVAS_IDS = re.compile(
+    r"(?=_(?P<late>LATE_|late_)?(?P<id>\d+)_(?P<attachment>[1-9]\d*)_(?P<name>.+))"
+)
+# What a student's whole folder holds beside the assignment.
+_OF_THE_KIT = re.compile(r"\d\d_|practice|project|README|cardlib|my_cards")
 
 
 class Upload(NamedTuple):
@@ -124,13 +128,18 @@ def _receipt_heading(file: File) -> re.Match[str] | None:
 def _canvas(files: list[File]) -> list[Upload]:
     """List the files that Canvas named, each with its owner, if they are at least half of all."""
     readings = [list(_canvas_readings(file)) for file in files]
-    # A group's name may end in a number, and a file's begin with one. Real ids have a usual length.
-    lengths = Counter(_id_lengths(each[0]) for each in readings if len(each) == 1)
-    owned = [
-        max(each, key=lambda one: (lengths[_id_lengths(one)], min(_id_lengths(one))))
-        for each in readings
-        if each
-    ]
+    every_reading = list(chain(*readings))
+    uses = Counter(one.attempt for one in every_reading)
+    lengths = Counter(map(_id_lengths, every_reading))
+
+    def likelihood(one: Upload) -> tuple[bool, int, int]:
+        """Rank a reading. A group's name may end in a number, and a file's begin with one.
+
+        Real ids have a usual length, and no two files have the same attachment.
+        """
+        return uses[one.attempt] == 1, lengths[_id_lengths(one)], min(_id_lengths(one))
+
+    owned = [max(each, key=likelihood) for each in readings if each]
     return owned if 2 * len(owned) >= len(files) and _are_canvas_ids(owned) else []
 
 
@@ -142,12 +151,12 @@ def _are_canvas_ids(owned: list[Upload]) -> bool:
     attachments = [str(one.attempt) for one in owned if one.attempt]
     ids = {one.id for one in owned}
     names = {one.student for one in owned}
-    not_lessons = [one for one in owned if not re.match(r"\d\d_", one.name)]
+    others = [one for one in owned if not _OF_THE_KIT.match(one.name)]
     are_dates = any(re.fullmatch(r"20\d\d[01]\d[0-3]\d", each) for each in attachments)
     return (
         len(attachments) == len(set(attachments))
         and len(ids) == len({(one.student, one.id) for one in owned})
-        and len(not_lessons) < 6 * len(ids)
+        and len(others) < 6 * len(ids)
         and (len(names) > 1 or (min(map(len, ids)) > 2 and not are_dates))
     )
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from cardlib.grading.download.classifier import Classifier
 from cardlib.grading.download.files import File
 from cardlib.grading.download.layouts import Upload, recognise, shared_start
+from cardlib.grading.download.submission import Kind
 
 # Beside the submissions, these are the instructor's or the LMS's.
 _UNOWNED = re.compile(r"index\.html|.*\.(csv|tsv|xlsx?|ods|toml)", re.IGNORECASE)
@@ -203,6 +204,7 @@ def _by_file(
     for first in [*assignments, *spare]:
         path = first.path
         is_incidental = len(assignments) <= 1 and classifier.is_incidental(first)
+        is_incidental |= is_one_students and classifier.kind(first) is Kind.OTHER_NOTEBOOK
         if first in spare and (path in taken or (is_incidental and taken)):
             continue
 
@@ -212,5 +214,5 @@ def _by_file(
             if each is not first and not each.file.is_code and (is_a_printout or is_one_students):
                 theirs.append(each)
         taken |= {each.path for each in theirs}
-        is_unnamed = path.stem.lower() == "assignment" and path.parent.name
+        is_unnamed = path.stem.lower() == classifier.notebook and path.parent.name
         yield Student(path.parent.name if is_unnamed else path.stem, "", theirs)

@@ -3,7 +3,7 @@
 import ast
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import IntEnum
 from importlib.util import decode_source
 from typing import Any, NamedTuple
@@ -37,7 +37,7 @@ class Kind(IntEnum):
     NOT_STARTED = 2
     UNREADABLE = 3
     NOT_CODE = 4
-    LESSON = 5
+    OTHER_NOTEBOOK = 5
 
 
 class Submission(NamedTuple):
@@ -59,11 +59,11 @@ class Submission(NamedTuple):
         return set(re.findall(r"\w+", imported))
 
     def kind(self, spec: AssignmentSpec) -> Kind:
-        """Tell a lesson, a started assignment and a blank one apart by the names they define."""
-        written = {name for cell in self.cells for name in written_names(cell.source)}
+        """Tell another notebook, a started attempt and a blank one apart."""
+        if spec.other_notebook(self.source):
+            return Kind.OTHER_NOTEBOOK
+        written = set().union(*(written_names(cell.source, spec.supplied) for cell in self.cells))
         answers = written & spec.rubric.names if spec.rubric.names else written
-        if spec.is_lesson(self.source, answers):
-            return Kind.LESSON
         return Kind.STARTED if answers else Kind.NOT_STARTED
 
     def answers(self, spec: AssignmentSpec) -> str:
@@ -74,24 +74,22 @@ class Submission(NamedTuple):
             source = re.sub(r"(?m)^([%!])", r"# \1", source)
             lines = source.split("\n")
             for node in reversed(parse(source) or []):
-                if only_shows(node, spec):
-                    del lines[node.lineno - 1 : node.end_lineno]
+                if spec.only_shows(node):
+                    decorators = getattr(node, "decorator_list", None) or [node]
+                    del lines[decorators[0].lineno - 1 : node.end_lineno]
             kept = "\n".join(lines).strip("\n")
             if parse(kept) != []:  # code that is not valid is kept too
                 cells.append(kept)
         return "\n\n\n".join(cells) + "\n"
 
 
-def only_shows(node: ast.stmt, spec: AssignmentSpec) -> bool:
-    """True for a statement that only shows something, and so need not be run."""
-    is_simple = isinstance(node, ast.Expr | ast.Assign)
-    return is_simple and bool(spec.showing.search(ast.unparse(node)))
-
-
-def written_names(source: str) -> set[str]:
-    """Find the names that some code, which need not be valid, gives more than a stub."""
-    blanks = {getattr(node, "name", "") for node in parse(source) or [] if is_blank(node)}
-    return set(map("".join, _DEFINES.findall(source))) - blanks
+def written_names(source: str, supplied: Collection[str] = ()) -> set[str]:
+    """Find the names that some code, valid or not, gives more than a stub or a `supplied` text."""
+    nodes = [node for node in parse(source) or [] if hasattr(node, "name")]
+    given = [
+        node for node in nodes if is_blank(node) or (supplied and ast.unparse(node) in supplied)
+    ]
+    return set(map("".join, _DEFINES.findall(source))) - {vars(node)["name"] for node in given}
 
 
 def read_submission(file: File) -> Submission:

@@ -14,9 +14,10 @@ LEDGER = ".ledger.json"
 class Ledger:
     """Which work each hand mark was given for, and which rows the markers have been offered."""
 
-    def __init__(self, files: Sequence[Path], out: Path) -> None:
+    def __init__(self, files: Sequence[Path], out: Path, notebook: str) -> None:
         """Read any ledgers beside these files of hand marks, and then the one in `out`."""
         self._files = files
+        self._notebook = notebook
         # The fingerprint of the work: for a student, for each line of their hand marks, and for
         # the last run that was given each file.
         self._work: dict[str, str] = {}
@@ -60,7 +61,16 @@ class Ledger:
         return is_new
 
     def to_json(self) -> str:
-        return json.dumps({"format": 1, "work": self._work, "offered": sorted(self._offered)})
+        saved = {"format": 2, "notebook": self._notebook, "work": self._work}
+        return json.dumps(saved | {"offered": sorted(self._offered)})
+
+
+def notebook_in(folder: Path) -> str:
+    """Name the notebook whose results a folder holds, or return "" if its ledger does not say."""
+    try:
+        return str(json.loads((folder / LEDGER).read_bytes()).get("notebook", "assignment"))
+    except (OSError, ValueError, AttributeError):
+        return ""
 
 
 def _key(row: Row, *more: object) -> str:

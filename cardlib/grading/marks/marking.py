@@ -56,11 +56,12 @@ class Marker:
         code = [upload for upload in uploads if upload.file.is_code]
         candidates = code
         if len(code) > 1:
-            code = [upload for upload in code if self.classifier.kind(upload) is not Kind.LESSON]
-            candidates = self.classifier.assignments(code) or code
+            candidates = self.classifier.assignments(code) or [
+                each for each in code if self.classifier.kind(each) is not Kind.OTHER_NOTEBOOK
+            ]
         if not 0 < len(candidates) <= MOST_UPLOADS:
             names = _names(uploads)
-            reason = f"There is no assignment as an .ipynb or .py file, only {names}."
+            reason = f"There is no {self._spec.name} as an .ipynb or .py file, only {names}."
             if candidates:
                 reason = f"{len(candidates)} files is over the limit of {MOST_UPLOADS}: {names}."
             marked = _unreadable(uploads[0], reason)
@@ -99,8 +100,8 @@ class Marker:
             submission = read_submission(upload.file)
         except ValueError as reason:
             return _unreadable(upload, f"{upload.name} cannot be read: {reason}.")
-        if submission.kind(spec) is Kind.LESSON:
-            return _unreadable(upload, f"{upload.name} is a lesson, not the assignment.")
+        if other := spec.other_notebook(submission.source):
+            return _unreadable(upload, f"{upload.name} is {other}, and not {spec.name}.ipynb.")
 
         answers = submission.answers(spec)
         modules = {}
@@ -166,7 +167,7 @@ def _review_reasons(marked: MarkedFile) -> Iterator[str]:
     needed = {"*"}.union(*(result.names for result in lost))
     if failed := [each for each in outcome.failed_statements if each.names & needed]:
         yield f"Code that did not run may have cost marks: {cells_of(failed)}."
-    prose = "\n".join(marked.submission.text_cells)
+    prose = "\n".join(marked.writing)
     defined_in_prose = re.findall(r"(?m)^[ \t]*(?:def|class) +(\w+)", prose)
     if names := sorted(needed.intersection(defined_in_prose)):
         yield f"An answer is in a text cell: {', '.join(names)}."

@@ -83,7 +83,7 @@ def feedback_page(row: Row, body: Picture, marked: MarkedFile) -> str:
     if marked.answers:
         texts = [Picture(escape(text)).inside("lines-kept box") for text in marked.writing]
         body += _heading("What you wrote in text cells")
-        body += stack(texts or [caption("We found no text cell that you wrote or changed.")])
+        body += stack(texts or [caption("We found no answer in a text cell.")])
         if printed := excerpt(marked.outcome.printed, first=400, last=20):
             body += _heading("One run of your program") + _listing(printed)
         body += _heading("Your code") + _listing(marked.answers)

@@ -28,7 +28,6 @@ from cardlib.grading.run.job import (
 from cardlib.grading.run.runner import Runner, StartAgain
 from cardlib.harness import AssignmentSpec
 from cardlib.harness.faults import Asking
-from cardlib.harness.judging import judge
 
 
 class _InertShell(InteractiveShell):
@@ -69,7 +68,7 @@ def work_on(job: Job, parent: Connection) -> None:
     try:
         for _ in runner.hand_ins():
             tell(None)
-            report = judge(shell.user_ns, spec.rubric)
+            report = spec.judge(shell.user_ns)
             printed, review_reason = spec.try_out(shell.user_ns, report)
             review_reasons = [review_reason] if review_reason else []
             if runner.has_paused and not report.passed:

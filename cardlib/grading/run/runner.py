@@ -10,11 +10,12 @@ from itertools import pairwise
 from typing import Any
 
 from cardlib._describing import shorten
-from cardlib.grading.download.submission import SCRIPT, only_shows
+from cardlib.grading.download.submission import SCRIPT
 from cardlib.grading.run.job import FailedStatement, Job
 from cardlib.grading.run.statements import Statement, read_statements
 from cardlib.harness import AssignmentSpec, Fault, Guard
 from cardlib.harness.faults import Overrun
+from cardlib.harness.source import DEFINITIONS, cells_run
 from cardlib.harness.stubs import is_blank
 
 HAND_IN = "check(globals())"
@@ -57,7 +58,7 @@ class Runner:
         if cells and cells[0].label == SCRIPT:
             self._namespace["__file__"] = os.path.join(self._job.folder, "script.py")
         statements = [statement for cell in cells for statement in read_statements(cell)]
-        shows = [bool(each.node and only_shows(each.node, self._spec)) for each in statements]
+        shows = [bool(each.node and self._only_shows(each.node)) for each in statements]
         totals = [at for at, each in enumerate(statements) if shows[at] and HAND_IN in each.text]
         edges = [0, *totals[-MOST_HAND_INS:], len(statements)]
 
@@ -73,6 +74,15 @@ class Runner:
             if not start or not all(shows[start:end]):
                 yield
 
+    def _only_shows(self, node: ast.stmt) -> bool:
+        """True for a check, a picture, or a demonstration that is still as it was supplied."""
+        if self._spec.only_shows(node):
+            return True
+        sets_a_name = isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
+        if sets_a_name or isinstance(node, DEFINITIONS):
+            return False
+        return ast.unparse(node) in self._spec.supplied
+
     def _run(self, guard: Guard, number: int, statement: Statement) -> None:
         """Run one statement, unless it is to be left out, and note any failure."""
         what = statement.problem or self._job.skipped.get(number, "")
@@ -81,6 +91,8 @@ class Runner:
             what = self._try(guard, statement)
         if what:
             self._failed_cells.add(statement.cell)
+            if statement.filename:  # so that a check can say why a definition is missing
+                cells_run(self._namespace).append(statement.text)
             code = shorten(statement.text.strip(), 400)
             self.failed_statements.append(
                 FailedStatement(statement.cell, code, what, statement.names)

@@ -50,7 +50,7 @@ def read_statements(cell: Cell, depth: int = 0) -> Iterator[Statement]:
         why = f"It is not valid Python: {getattr(error, 'msg', error)}."
         if line := (getattr(error, "text", None) or "").strip():
             why += f" The line is `{line[:200]}`."
-        yield Statement(cell.label, filename, cell.source, None, why)
+        yield Statement(cell.label, filename, source, None, why)
         return
 
     # Messages quote lines from here, and contracts may be written as comments.

@@ -176,7 +176,7 @@ def test_one_run_of_nbval_tells_which_lessons_are_done(folder):
 def test_a_blank_lesson_shows_a_frame_and_only_its_last_cell_fails_nbval(folder, name):
     ours, theirs = LESSONS[name].cells, read(folder / name).cells
     assert ours[-1].outputs[-1].ename == "NotFinished"
-    assert (theirs[-1].metadata, theirs[-1].outputs) == ({}, [])
+    assert (theirs[-1].metadata, theirs[-1].outputs) == ({"deletable": False}, [])
     assert name[:2] == "06" or 'class=\\"dataframe' in nbformat.writes(LESSONS[name])
     for (question, answer), (_, after) in pairwise(pairwise(theirs)):
         if "**Predict:**" in question.source:
