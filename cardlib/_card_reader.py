@@ -95,6 +95,12 @@ def fields_of(thing: Any) -> dict[str, Any]:
     return {name: getattr(thing, name) for name in _attributes(thing) if hasattr(thing, name)}
 
 
+def shared_lists(thing: object) -> dict[str, Any]:
+    """The lists that an object's class holds itself, and so shares among all its objects."""
+    members = vars(type(thing)).items()
+    return {name: each for name, each in members if type(each) is list and name[:2] != "__"}
+
+
 def _attributes(thing: object) -> list[str]:
     """The names of an object's data, even of a slot that holds nothing yet."""
     declared = [*getattr(type(thing), "_fields", ()), *getattr(type(thing), "__slots__", ())]

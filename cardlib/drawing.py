@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from html import escape
 
-from cardlib._card_reader import Scored, with_points
+from cardlib._card_reader import face_of, points_of, with_points
 from cardlib._markup import STYLES, Picture, element
 from cardlib.deck import DECK_SIZE, CardSuitType, CardType, value_name
 from cardlib.hands import PLAYERS, TWO_OF_CLUBS
@@ -37,15 +37,15 @@ def named_card(styles: str, marks: str, card: CardType, points: int) -> str:
 
 def draw_cards(cards: Iterable[object], mark: Collection[int] = ()) -> Picture:
     """Draw cards left to right, up to 26 in a row. Those at the indexes in `mark` are raised."""
-    scored = _read(cards)
-    picture = Picture(_fan(scored, mark), _names(scored))
-    if not scored:
-        picture = Picture("No cards", "No cards")
+    cards = list(cards)
+    picture = (
+        Picture(fan(cards, mark), names_of(cards)) if cards else Picture("No cards", "No cards")
+    )
     return picture.inside("felt mat")
 
 
 def table_picture(
-    hands: Sequence[Iterable[object]],
+    hands: Sequence[Sequence[object]],
     centre: str = "",
     raised: CardType | None = None,
     lead: CardType = TWO_OF_CLUBS,
@@ -54,43 +54,34 @@ def table_picture(
 
     The card that leads is raised, unless another one is.
     """
-    if len(hands) != PLAYERS:
-        raise ValueError(f"a table has {PLAYERS} hands, not {len(hands)}")
 
-    seats = []
-    lines = []
-    for player, hand in enumerate(map(_read, hands), start=1):
-        faces = [card for card, _ in hand]
-        total = sum(points for _, points in hand)
+    table = Picture()
+    for player, hand in enumerate(hands, start=1):
+        faces = list(map(face_of, hand))
+        total = sum(map(points_of, hand))
         heading = f"<b>Player {player}</b> has {total} points"
         if lead in faces:
             centre = centre or f"Player {player} has the {lead}, and leads."
             heading += " " + element("leads", f"{short_name(lead)}{NO_EMOJI} leads", tag="b")
         mark = [index for index, card in enumerate(faces) if card == (raised or lead)]
-        seats.append(element("seat", heading + _fan(hand, mark, room=DECK_SIZE // PLAYERS)))
-        lines.append(f"Player {player} ({total} points): {_names(hand)}")
-
-    top, right, bottom, left = seats
-    middle = right + element("centre", escape(centre)) + left
-    html = "".join(element("table-row", row) for row in (top, middle, bottom))
-    return Picture(html, "\n".join([*lines, centre])).inside("felt table")
+        html = heading + fan(hand, mark, room=DECK_SIZE // PLAYERS)
+        seat = Picture(html, f"Player {player} ({total} points): {names_of(hand)}")
+        table += seat.inside(f"seat seat-{player}")
+    return (table + Picture(escape(centre), centre).inside("centre")).inside("felt table")
 
 
-def _read(cards: Iterable[object]) -> list[Scored]:
-    return with_points(cards, "only cards can be drawn, but the list holds")
+def names_of(cards: Iterable[object]) -> str:
+    return " ".join(short_name(face_of(card)) for card in cards)
 
 
-def _names(cards: list[Scored]) -> str:
-    return " ".join(short_name(card) for card, _ in cards)
-
-
-def _fan(cards: list[Scored], mark: Collection[int], room: int = 0) -> str:
+def fan(cards: Sequence[object], mark: Collection[int] = (), room: int = 0) -> str:
     """Overlapping cards, in as many rows as they need. Those at the indexes in `mark` are raised.
 
     Places are kept for `room` cards, so that the page stays still while a hand fills.
     """
     html = ""
-    for index, (card, points) in enumerate(cards):
+    scored = with_points(cards, "only cards can be drawn, but the list holds")
+    for index, (card, points) in enumerate(scored):
         sign, ink = SUIT_LOOKS[card.suit]
         marks = short_name(card)[:-1] + element("sign", sign + NO_EMOJI)
         if points:

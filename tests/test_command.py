@@ -127,7 +127,9 @@ def test_a_python_whose_prefix_is_a_link_as_homebrews_is(tmp_path):
     )
     work = tmp_path / "my-packages"
     work.mkdir()
-    (work / "a.py").write_text(edited(*WRONG["the Hearts boundary"][-1]))
+    # Grading has not imported these, so it must be able to find them.
+    late = ("random.shuffle(", "import fractions, numpy; random.shuffle(")
+    (work / "a.py").write_text(edited(*WRONG["the Hearts boundary"][-1], late))
     environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(work)])}
     watching = (
         "import a, cardlib.widgets as w; print(w.watch(a.main)._repr_mimebundle_()['text/plain'])"

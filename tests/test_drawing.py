@@ -17,7 +17,6 @@ def test_the_table_uses_nothing_that_an_untrusted_notebook_drops():
     ("call", "words"),
     [
         (lambda: draw_cards(["QS"]), "only cards"),
-        (lambda: table_picture([[]]), "4 hands"),
     ],
 )
 def test_a_wrong_argument_is_explained(call, words):

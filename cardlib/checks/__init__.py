@@ -1,24 +1,20 @@
 """Check an assignment, an exercise or a problem, and show what went wrong."""
 
-from typing import Any
-
 from cardlib._describing import describe
 from cardlib.checks.assignment.stand_ins import given
 from cardlib.checks.course.course_file import Course, not_installed
-from cardlib.checks.course.hand_in_warning import warning
 from cardlib.checks.lessons.lesson import Lesson, check_exercise
 from cardlib.checks.problems.declared import finish, has, problem, verdict
 from cardlib.checks.problems.tools import error_from, expect, hand_of, one_card, step
 from cardlib.checks.rules import COURSE_VARIABLE
-from cardlib.harness import Report
-from cardlib.harness.judging import judge
+from cardlib.harness import Namespace, Report, judge
 
 __all__ = ["Lesson", "Report", "check", "check_exercise", "given"]
 __all__ += ["finish", "has", "problem", "verdict"]
 __all__ += ["error_from", "expect", "hand_of", "one_card", "step"]
 
 
-def check(namespace: dict[str, Any], part: str | None = None) -> Report:
+def check(namespace: Namespace, part: str | None = None) -> Report:
     """Mark the assignment, or one part of it. In a notebook: check(globals())."""
     if not isinstance(namespace, dict):
         raise TypeError(f"call it as check(globals()), not with {describe(namespace)}")
@@ -31,8 +27,6 @@ def check(namespace: dict[str, Any], part: str | None = None) -> Report:
         raise ValueError(f"{problem} The parts are {', '.join(rubric.marks)}.")
 
     report = judge(namespace, rubric, [part] if part else [])
-    if not part:
-        report.warning = warning(namespace)
 
     # The full name still works once a student has written a `check` of their own.
     name = "cardlib.checks.check" if "cardlib" in namespace else "check"

@@ -10,16 +10,36 @@ from typing import Any
 
 from cardlib._card_reader import SUITS, VALUE_NAME
 from cardlib._markup import Picture
-from cardlib.checks import deck_reader, hand_reader
+from cardlib.checks.deck_reader import (
+    list_name,
+    no_method,
+    spellings,
+    stored,
+    stored_faces,
+    written_name,
+)
+from cardlib.checks.hand_reader import (
+    checked_faces,
+    difference,
+    faces_if_cards,
+    in_blocks,
+    in_turn,
+    is_whole,
+)
 from cardlib.checks.replay.values import Freezer, draw_value
 from cardlib.checks.rules import STANDARD_RULES, Rules
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
-from cardlib.harness import Bench, Call, Case, Fault
-from cardlib.harness.calls import NOTHING
-from cardlib.harness.names import names_used
-from cardlib.harness.ownership import is_from_the_kit
-from cardlib.harness.patches import Patches
-from cardlib.harness.stubs import has_no_constructor
+from cardlib.harness import (
+    NOTHING,
+    Bench,
+    Call,
+    Case,
+    Fault,
+    Patches,
+    has_no_constructor,
+    is_from_the_kit,
+    names_used,
+)
 
 CHANGED_THE_CARDS = "`shuffle_card` changed which cards are in the deck."
 
@@ -27,7 +47,7 @@ CHANGED_THE_CARDS = "`shuffle_card` changed which cards are in the deck."
 class CardBench(Bench):
     """A bench that can also make and use the student's own cards and deck."""
 
-    spellings = staticmethod(deck_reader.spellings)
+    spellings = staticmethod(spellings)
 
     def __init__(self, *arguments: Any, rules: Rules = STANDARD_RULES) -> None:
         super().__init__(*arguments)
@@ -59,58 +79,56 @@ class CardBench(Bench):
     def new_deck(self) -> Any:
         """Call CardClass(). If __init__ calls shuffle_card, a slip there is left to that part."""
         deck_class = self.find("CardClass")
-        for name in deck_reader.spellings("shuffle_card"):
+        for name in spellings("shuffle_card"):
             if name in names_used(deck_class.__init__) and hasattr(deck_class, name):
                 with Patches() as patches, suppress(Fault):
                     patches.put(deck_class, name, lambda *_, **__: None)
                     deck = self.call(deck_class.__name__, deck_class)
-                    if deck_reader.stored(deck):
+                    if stored(deck):
                         return deck
 
         deck = self.call(deck_class.__name__, deck_class)
-        if has_no_constructor(deck_class) and deck_reader.list_name(deck) is None:
-            raise deck_reader.no_method(deck_class, "__init__")
+        if has_no_constructor(deck_class) and list_name(deck) is None:
+            raise no_method(deck_class, "__init__")
         return deck
 
     def call_method(self, deck: object, method: str, **keywords: object) -> Any:
         """Call one of the deck's methods in the student's spelling, or read it if a property."""
-        spelling = deck_reader.written_name(type(deck), method)
+        spelling = written_name(type(deck), method)
         if isinstance(getattr(type(deck), spelling), property):
             return self.call(spelling, lambda: getattr(deck, spelling))
         return self.call(spelling, getattr(deck, spelling), **keywords)
 
     def deal_all(self, deck: object, size: int = DECK_SIZE) -> list[Any]:
         """Deal `size` cards, as one guarded call."""
-        spelling = deck_reader.written_name(type(deck), "deal_card")
+        spelling = written_name(type(deck), "deal_card")
         deal = getattr(deck, spelling)
         return list(self.call(spelling, lambda: [deal() for _ in range(size)]))
 
     def shuffle(self, deck: object, **keywords: object) -> Call:
         """Call shuffle_card. If the deck then has other cards than before, that is the fault."""
-        was_whole = hand_reader.is_whole(deck_reader.stored_faces(deck))
+        was_whole = is_whole(stored_faces(deck))
         self.call_method(deck, "shuffle_card", **keywords)
         call = self.guard.latest
-        if not was_whole or hand_reader.is_whole(deck_reader.stored_faces(deck)):
+        if not was_whole or is_whole(stored_faces(deck)):
             return call
 
         with suppress(Fault):  # it may have moved them to a list of another kind
             dealt = self.deal_all(self.call("copy", deepcopy, deck))
-            if hand_reader.is_whole(hand_reader.faces_if_cards(dealt)):
+            if is_whole(faces_if_cards(dealt)):
                 return call
 
-        cards = hand_reader.checked_faces(
-            deck_reader.stored(deck), "After `shuffle_card`, the deck holds", call
-        )
-        raise Fault(f"{CHANGED_THE_CARDS} {hand_reader.difference(cards)}", call=call)
+        cards = checked_faces(stored(deck), "After `shuffle_card`, the deck holds", call)
+        raise Fault(f"{CHANGED_THE_CARDS} {difference(cards)}", call=call)
 
     def deck_cards(self) -> dict[CardType, Any]:
         """As many of the cards as the student's own deck can supply, by their faces."""
         if self._has_a_deck:
             with suppress(Fault):
                 own = self.lookup("CardType")
-                cards = [card for card in deck_reader.stored(self.new_deck()) if type(card) is own]
+                cards = [card for card in stored(self.new_deck()) if type(card) is own]
                 # An unreadable card has no face, and so is left out.
-                return {face: card for card in cards for face in hand_reader.faces_if_cards([card])}
+                return {face: card for card in cards for face in faces_if_cards([card])}
         return {}
 
     @cached_property
@@ -151,8 +169,8 @@ class CardBench(Bench):
         for seed in range(1, count):
             cards = self.cards()
             random.Random(seed).shuffle(cards)
-            yield hand_reader.in_turn(cards)
-        yield hand_reader.in_blocks(self.cards())
+            yield in_turn(cards)
+        yield in_blocks(self.cards())
 
     def spy(self, owner: type, name: str, note: Any) -> None:
         """Pass the object and the result of each call of a method to `note`."""
@@ -167,9 +185,7 @@ class CardBench(Bench):
             return call
 
         # One spelling may call the other, and a card must not be noted twice.
-        methods = {
-            key: getattr(owner, key) for key in deck_reader.spellings(name) if hasattr(owner, key)
-        }
+        methods = {key: getattr(owner, key) for key in spellings(name) if hasattr(owner, key)}
         for spelling, method in methods.items():
             others = methods.keys() - {spelling}
             if others.isdisjoint(names_used(method)):

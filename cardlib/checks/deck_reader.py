@@ -7,11 +7,10 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
-from cardlib._card_reader import fields_of
+from cardlib._card_reader import fields_of, shared_lists
 from cardlib.checks.hand_reader import faces_if_cards
 from cardlib.deck import DECK_SIZE, CardType
-from cardlib.harness import NotStarted, is_stub
-from cardlib.harness.ownership import own_methods
+from cardlib.harness import NotStarted, is_stub, own_methods
 
 METHODS = ("shuffle_card", "deal_card", "get_size", "is_empty")
 
@@ -42,7 +41,7 @@ def no_method(owner: type, name: str, opening: str = "") -> NotStarted:
     methods = {method.__name__ for method in own_methods(owner)}
     for close in get_close_matches(name, methods - {name}, n=1, cutoff=0.8):
         cause = f"It does have one called `{close}`."
-        if name == "__init__" and close.strip("_") == "init":
+        if close.strip("_") == "init":
             cause += " A constructor's name has two underscores on each side."
     return NotStarted(f"{opening} {saw}".strip(), cause)
 
@@ -58,15 +57,10 @@ def list_name(deck: object) -> str | None:
 
     Of several, such as a record of the cards dealt, it is the nearest in size to a deck.
     """
-    # The list may belong to the class, and so be shared by every deck.
-    members = vars(type(deck)).items()
-    shared = {
-        name: value for name, value in members if isinstance(value, list) and name[:2] != "__"
-    }
     own = fields_of(deck)
     lists = {
         name: value
-        for name, value in (shared | own).items()
+        for name, value in (shared_lists(deck) | own).items()
         if isinstance(value, list | tuple | deque) or type(value).__name__ == "ndarray"
     }
     if len(lists) < 2:

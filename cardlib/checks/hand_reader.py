@@ -8,8 +8,7 @@ from cardlib._card_reader import face_of
 from cardlib._describing import BadValue, describe
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
 from cardlib.hands import PLAYERS
-from cardlib.harness import Call, Fault
-from cardlib.harness.bench import WHY_NONE
+from cardlib.harness import WHY_NONE, Call, Fault
 
 # Each face's slot in a new deck. The key is its id, which is much quicker to hash than a card.
 FRESH_SLOTS = {id(card): slot for slot, card in enumerate(FRESH_ORDER)}
@@ -19,6 +18,12 @@ def wrong_kind(call: Call, wanted: str) -> Fault:
     """The fault for a call that returned another kind of thing than `wanted`, such as "a list"."""
     cause = WHY_NONE if call.result is None else ""
     return Fault(f"`{call.name}` returned {describe(call.result)}, not {wanted}.", cause, call=call)
+
+
+def expect_kind(call: Call, kind: Any, wanted: str) -> None:
+    """Raise a Fault unless the call returned this kind of thing, which `wanted` names."""
+    if not isinstance(call.result, kind):
+        raise wrong_kind(call, wanted)
 
 
 def faces_of(cards: Iterable[object]) -> list[CardType]:

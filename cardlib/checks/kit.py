@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from cardlib.harness.source import parse
+from cardlib.harness import parse
 
 # A wheel carries the notebooks inside the package; a checkout has them beside it.
 _HOMES = [folder / "notebooks" for folder in Path(__file__).parents[1:3]]

@@ -50,11 +50,6 @@ class Rules:
 
         return sorted(cards, key=place)
 
-    def columns(self, hand: Iterable[CardType]) -> list[str]:
-        """The lines that print_cards would print, with these rules' points."""
-        rows = [(suit_name(card.suit), value_name(card.value), self.points[card]) for card in hand]
-        return ["{:<9}{:<7}{:>6}".format(*row) for row in [("Suit", "Value", "Points"), *rows]]
-
 
 STANDARD_RULES = Rules()
 

@@ -16,8 +16,7 @@ from cardlib.checks.deck_reader import takes_seed
 from cardlib.checks.hand_reader import difference, faces_of
 from cardlib.checks.rules import COURSE_VARIABLE, Rules
 from cardlib.drawing import table_picture
-from cardlib.harness import Fault, Guard, is_stub, same
-from cardlib.harness.ownership import own_methods
+from cardlib.harness import Fault, Guard, Namespace, is_stub, own_methods, same
 
 _ROUTINE_NAMES = ("deal_hands", "sort_cards", "first_player")
 
@@ -30,9 +29,10 @@ def student_deal(
     Our routines do the work of any that are not written. Raises Fault if there is nothing to show.
     """
     # The notebook has the routines and the house rules. So may a module that the class came from.
-    home: dict[str, Any] = next((method.__globals__ for method in own_methods(deck_class)), {})
+    home: Namespace = next((method.__globals__ for method in own_methods(deck_class)), {})
     home = home | vars(sys.modules["__main__"])
     rules = Rules.read(home.get(COURSE_VARIABLE, {}).get("rules", {}))
+
     needed = [name for name in _ROUTINE_NAMES if is_sorted or name != "sort_cards"]
 
     with Guard(seed=seed).on() as guard:
@@ -50,8 +50,8 @@ def student_deal(
         guard.call("points", lambda: list(map(points_of, cards)))
 
     remarks = [f"This uses your `{'`, `'.join(own)}`."] if own else []
-    if stubs := [f"`{name}`" for name in needed if is_stub(home.get(name))]:
-        remarks.append(f"Until you write {', '.join(stubs)}, the table does that work for you.")
+    if any(is_stub(home.get(name)) for name in needed):
+        remarks.append("cardlib does the work of any function that you have not written yet.")
     if wrong := difference(faces_of(cards)):
         remarks.append(f"These are not the 52 cards. {wrong}")
     return hands, remarks, table_picture(hands, centre, lead=rules.lead)

@@ -9,7 +9,7 @@ from cardlib.grading.download.layouts import CANVAS, MOODLE
 from cardlib.grading.download.roster import find_students
 from cardlib.grading.marks.gradebook import Gradebook, Row
 from cardlib.grading.marks.hand_marks import read_hand_marks
-from cardlib.grading.marks.ledger import LEDGER, Ledger, notebook_in
+from cardlib.grading.marks.ledger import LEDGER, Ledger, read_ledger
 from cardlib.grading.marks.marking import MarkedFile, Marker
 from cardlib.grading.output import class_files
 from cardlib.grading.output.folder import UNFINISHED, ResultsFolder, results_in, write_whole
@@ -79,7 +79,7 @@ def grade_class(
             ]
             sections["Not in feedback.zip, so send their pages yourself:"] = not_returned
             if lms_sheet:
-                sections |= class_files.write_import(results.folder, lms_sheet, gradebook)
+                sections |= lms_sheet.write_import(results.folder, gradebook)
             if aside := results.publish():
                 sections["The earlier results are now in:"] = [str(aside)]
             to_mark = class_files.write_hand_marks_file(out, gradebook, ledger)
@@ -121,7 +121,7 @@ def _mark_everyone(
     results.start()
     try:
         label = "Grading" if progress else ""
-        on_every_core(mark_row, len(gradebook.rows), marker.supervisor.stop, label)
+        on_every_core(mark_row, range(len(gradebook.rows)), marker.supervisor.stop, label)
     finally:
         results.end_marking()
     return sorted(not_returned)
@@ -133,7 +133,7 @@ def _check_the_folder(path: Path, out: Path, spec: AssignmentSpec, has_hand_mark
         raise ValueError(f"{out} is a file; the results need a folder")
     if out.resolve() == path.resolve():
         raise ValueError("the results need a folder of their own, apart from the submissions")
-    notebook = notebook_in(out)
+    notebook = read_ledger(out)["notebook"]
     if notebook not in ("", spec.name):
         raise ValueError(
             f"{out} holds the results of {notebook}, and a results folder is for one notebook "
@@ -142,10 +142,10 @@ def _check_the_folder(path: Path, out: Path, spec: AssignmentSpec, has_hand_mark
     # With files of hand marks, nothing typed into grades.csv can be the only copy.
     is_a_regrade = has_hand_marks and (out / "grades.csv").exists()
     if results_in(out) and not is_a_regrade and not (out / UNFINISHED).exists():
-        raise ValueError(
-            f"{out} already holds results: choose another folder or, to grade again, give the "
-            "hand marks with --adjust"
-        )
+        advice = "choose another folder"
+        if (out / "hand_marks.csv").exists():  # this folder knows which work a hand mark was for
+            advice = f"to grade again, add --adjust {out / 'hand_marks.csv'}, even if it is blank"
+        raise ValueError(f"{out} already holds results: {advice}")
 
 
 @contextmanager

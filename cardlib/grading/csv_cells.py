@@ -1,4 +1,4 @@
-"""Write CSV safely, and read it as people save it, keeping each cell's place in the file."""
+"""Write CSV safely, and read it as people save it."""
 
 import csv
 import io
@@ -13,40 +13,34 @@ _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)")
 _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
 
 
-class Field(NamedTuple):
-    """One cell's text, and where the cell stands in the file, quotes and all."""
-
-    text: str
-    start: int
-    end: int
-
-
 class Line(NamedTuple):
-    """One row of a table, with the number of the line on which it starts."""
+    """One row of a table: the number of the line on which it starts, and its cells as they are."""
 
     number: int
-    fields: list[Field]
+    cells: list[str]
 
     @property
     def texts(self) -> list[str]:
-        return [field.text for field in self.fields]
+        return [cell.strip() for cell in self.cells]
 
     def text(self, column: int) -> str:
         """Return a column's text, or "" if the line stops before it."""
-        return self.fields[column].text if column < len(self.fields) else ""
+        return "".join(self.cells[column : column + 1]).strip()
 
 
 class Table(NamedTuple):
-    """A CSV file. `text` keeps any byte order mark and line endings, to be written back."""
+    """A CSV file: its whole text, its separator, and the lines that have something in them."""
 
     text: str
     separator: str
-    # Only those with something in them.
     lines: list[Line]
 
 
-def read_table(path: Path) -> Table:
-    """Read a CSV file whose cells are parted by commas, semicolons or tabs."""
+def read_table(path: Path, is_typed: bool = False) -> Table:
+    """Read a CSV file whose cells are parted by commas, semicolons or tabs.
+
+    If it `is_typed` by hand, a space may stand before a cell's opening quote.
+    """
     if not path.is_file():
         raise ValueError(f"there is no file called {path}")
     if path.stat().st_size > LARGEST_TABLE:
@@ -63,28 +57,19 @@ def read_table(path: Path) -> Table:
     # The heading is the one line that is sure to have separators, and no decimal commas.
     heading = next((line for line in first_lines if len(re.findall("[,;\t]", line)) > 1), "")
     separator = max(",;\t", key=heading.count)
-    return Table(text, separator, _split(text, separator))
 
-
-def _split(text: str, separator: str) -> list[Line]:
-    """Split a table into its lines and their fields, leaving out the empty lines."""
-    pattern = (
-        rf'\ufeff?(?P<field> *"(?P<quoted>(?:[^"]|"")*)" *|[^{separator}\r\n]*)'
-        rf"(?P<ending>{separator}|\r\n?|\n|\Z)"
-    )
+    rows = io.StringIO(text.removeprefix("\ufeff"), newline="")
+    reader = csv.reader(rows, delimiter=separator, skipinitialspace=is_typed)
     lines = []
     line_number = 1
-    line = Line(line_number, [])
-    for found in re.finditer(pattern, text):
-        value = found["field"] if found["quoted"] is None else found["quoted"].replace('""', '"')
-        line.fields.append(Field(value.strip(), *found.span("field")))
-        line_number += value.count("\n")
-        if found["ending"] != separator:
-            if any(line.texts):
-                lines.append(line)
-            line_number += 1
-            line = Line(line_number, [])
-    return lines
+    try:
+        for cells in reader:
+            if "".join(cells).strip():
+                lines.append(Line(line_number, cells))
+            line_number = reader.line_num + 1
+    except csv.Error as error:
+        raise ValueError(f"{path}, line {line_number}, cannot be read: {error}") from None
+    return Table(text, separator, lines)
 
 
 def number(text: str) -> float | None:

@@ -1,7 +1,7 @@
 """How far each student of a class has got, in each notebook that they handed in."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,7 +56,7 @@ def class_entries(path: Path, specs: Iterable[AssignmentSpec], progress: bool) -
                 owners |= own
                 copies.update(file for file in kinds if kinds[file] <= Kind.NOT_STARTED)
                 students.append(student)
-            entries += _run(marker, students, spec.name, progress)
+            entries += _run(marker, students, progress)
 
         have_work = {entry.student for entry in entries}
         for file, (student, upload) in sorted(owners.items(), key=lambda pair: pair[0].path):
@@ -69,35 +69,36 @@ def class_entries(path: Path, specs: Iterable[AssignmentSpec], progress: bool) -
     return entries
 
 
-def _run(marker: Marker, students: list[Student], notebook: str, progress: bool) -> list[Entry]:
+def _run(marker: Marker, students: list[Student], progress: bool) -> list[Entry]:
     """Mark these students' copies of one notebook, on every core."""
-
-    def entries(at: int) -> list[Entry]:
-        return list(_entries(marker, students[at], notebook))
-
     stop = marker.supervisor.stop
-    label = notebook if progress and students else ""
+    label = marker.classifier.notebook if progress and students else ""
     with stopping_on_a_signal(stop):
-        found = on_every_core(entries, len(students), stop, label)
+        found = on_every_core(lambda student: _entries(marker, student), students, stop, label)
     if stop.is_set():
         raise KeyboardInterrupt
     return sum(found, [])
 
 
-def _entries(marker: Marker, student: Student, notebook: str) -> Iterator[Entry]:
-    """Yield an entry for each exercise of a student's best copy, or one that says why not."""
+def _entries(marker: Marker, student: Student) -> list[Entry]:
+    """Make an entry for each exercise of a student's best copy, or one that says why not."""
     upload, outcome, *_ = marker.mark(student)
     notes = [*student.review_reasons, *outcome.review_reasons]
     if outcome.failed_statements:
         notes.append(f"Failed to run: {cells_of(outcome.failed_statements)}.")
-
-    entry = Entry(student.name, student.id, str(upload.path), notebook, note=" ".join(notes))
+    entry = Entry(student.name, student.id, str(upload.path), marker.classifier.notebook)
     if not outcome.results:
         why = f"{upload.name} could not be marked. {outcome.reason}"
-        yield entry._replace(message=why, note=why)
-    for result in outcome.results:
-        status = _STATUSES.get(result.status, result.status)
-        yield entry._replace(exercise=result.part, status=status, message=result.explanation.text)
+        return [entry._replace(message=why, note=why)]
+    return [
+        entry._replace(
+            exercise=result.part,
+            status=_STATUSES.get(result.status, result.status),
+            message=result.explanation.text,
+            note=" ".join(notes),
+        )
+        for result in outcome.results
+    ]
 
 
 def _why(upload: Upload) -> str:

@@ -3,11 +3,12 @@
 import ast
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cardlib.harness.judging import judge
 from cardlib.harness.report import Report
 from cardlib.harness.rubric import Rubric
+from cardlib.harness.source import Namespace
 
 # The columns that a gradebook has beside those of the parts.
 FIRST_COLUMNS = ("student", "student_id", "file", "status", "score", "max_score")
@@ -47,7 +48,7 @@ class AssignmentSpec:
         """Say what a file is, as in “a lesson”, if it is no attempt at this. Else return ""."""
         return ""
 
-    def judge(self, namespace: dict[str, Any]) -> Report:
+    def judge(self, namespace: Namespace) -> Report:
         return judge(namespace, self.rubric)
 
     def own_writing(self, texts: Sequence[str], source: str) -> tuple[str, ...]:
@@ -58,6 +59,6 @@ class AssignmentSpec:
         """Say whether the file was written for another assignment, or another version of it."""
         return Mismatch()
 
-    def try_out(self, namespace: dict[str, Any], report: Report) -> tuple[str, str]:
+    def try_out(self, namespace: Namespace, report: Report) -> tuple[str, str]:
         """Run the whole program. Return what it printed, and any reason for a person to look."""
         return "", ""

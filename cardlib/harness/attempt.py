@@ -3,7 +3,7 @@
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 from cardlib._describing import BadValue
 from cardlib._markup import Picture, caption
-from cardlib.harness.asserts import left_side
 from cardlib.harness.bench import Bench
 from cardlib.harness.calls import Call
 from cardlib.harness.crashes import summarise
@@ -30,12 +29,12 @@ from cardlib.harness.faults import (
     RiskyHabit,
 )
 from cardlib.harness.guard import Guard
-from cardlib.harness.history import why_not_written
-from cardlib.harness.ownership import has_own_source, is_library_file
+from cardlib.harness.ownership import is_library_file
 from cardlib.harness.parentheses import Parentheses
 from cardlib.harness.report import Replay, Result, round_marks
 from cardlib.harness.rubric import Rubric
 from cardlib.harness.snapshot import Snapshot
+from cardlib.harness.stubs import why_not_written
 
 # Watching for borrowed answers is slow, and they show in a function's first calls.
 CALLS_WATCHED = 10
@@ -101,9 +100,9 @@ class Attempt:
             if not fault:
                 return self.finding(None)
 
-            result = self._result_in_context(fault, bench)
             call = None if _is_from_the_judges_call(fault) else fault.call
             last_call = call or guard.latest
+            result = self._result_in_context(fault, bench)
             try:
                 shown = guard.call("evidence", evidence, fault, call, bench.show)
                 wanted = guard.call("evidence", expected, fault, bench.show)
@@ -121,21 +120,27 @@ class Attempt:
         as_judged.add(*variables)
         run_again = partial(self._replay, mended, as_judged)
         if result.status in FAILURES:
-            result = _looked_at_again(result, fault, last_call, run_again, bench)
-        if not call or not _has_lines_to_replay(fault, call):
+            parentheses = Parentheses(last_call.number)
+            run_again(range(JUDGES_CALL + 1, last_call.number + 1), parentheses.record)
+            if message := parentheses.message():
+                # It says more than the meaning of an error does, but may not be all that is wrong.
+                other_cause = "" if isinstance(fault, Crash) else result.cause
+                result = result._replace(cause=f"{message} {other_cause}".strip())
+            if not parentheses.steps:  # none of the learner's lines ran, so there is no replay
+                call = None
+        if not call:
             return Finding(result, fault)
 
-        first_call = fault.since or call
-        run = partial(run_again, range(first_call.number, call.number + 1))
+        run = partial(run_again, range(call.number, call.number + 1))
         return Finding(result, fault, Replay(run, fault, wanted))
 
     def _watch_if_early(self, made: Counter[str], call: Call) -> AbstractContextManager[None]:
         """Watch a call if it is among the first to its function. `made` counts the calls so far."""
         made[call.name] += 1
         # A judge is free to use the kit.
-        if call.number == JUDGES_CALL or made[call.name] > CALLS_WATCHED:
+        if call.number == JUDGES_CALL or made[call.name] > CALLS_WATCHED or not self._part.answers:
             return nullcontext()
-        return _watching(self._part.answers, call)
+        return _watching(self._part.answers)
 
     def _judge(self, bench: Bench, mended: Sequence[str]) -> Fault | None:
         """Run the judge under the guard, and return the fault that it raises, if any."""
@@ -229,33 +234,8 @@ class Attempt:
         return fault
 
 
-def _looked_at_again(
-    result: Result, fault: Fault, call: Call, run_again: Callable[..., None], bench: Bench
-) -> Result:
-    """Add what a second run shows: forgotten parentheses, and what a failed `assert` found."""
-    parentheses = Parentheses(call.number)
-    run_again(range(JUDGES_CALL + 1, call.number + 1), parentheses.record)
-    if message := parentheses.message():
-        # It says more than the meaning of an error does, but may not be all that is wrong.
-        other_cause = "" if isinstance(fault, Crash) else result.cause
-        result = result._replace(cause=f"{message} {other_cause}".strip())
-
-    if isinstance(fault.__cause__, AssertionError):
-        run_the_call = partial(run_again, range(call.number, call.number + 1))
-        found = left_side(fault.__cause__, run_the_call, bench.show)
-        result = result._replace(saw=f"{result.saw} {found}".strip())
-    return result
-
-
 def _is_from_the_judges_call(fault: Fault) -> bool:
     return bool(fault.call and fault.call.number == JUDGES_CALL)
-
-
-def _has_lines_to_replay(fault: Fault, call: Call) -> bool:
-    """Say whether any line of the learner's ran on the way to this fault."""
-    if fault.since or fault.lines:
-        return True
-    return call.may_have_run_lines and not isinstance(fault, Crash)
 
 
 def _checker_error(error: BaseException) -> CheckerError:
@@ -268,23 +248,15 @@ def _checker_error(error: BaseException) -> CheckerError:
 
 
 @contextmanager
-def _watching(answers: Sequence[Any], call: Call) -> Iterator[None]:
-    """Note whose code runs. Raise Borrowed if it is one of the kit's answers, under any name."""
+def _watching(answers: Sequence[Any]) -> Iterator[None]:
+    """Raise Borrowed if one of the kit's answers runs, under any name."""
     identities = {id(answer.__code__) for answer in answers}
     borrowed = []
 
     def notice(frame: FrameType, event: str, _argument: object) -> None:
-        if event != "call":
-            return
-        code = frame.f_code
-        if not call.may_have_run_lines and has_own_source(code.co_filename):
-            call.may_have_run_lines = True
-            if not answers:
-                sys.setprofile(None)  # there is nothing more to learn
-        if id(code) in identities:
-            borrowed.append(code.co_qualname.lstrip("_"))
+        if event == "call" and id(frame.f_code) in identities:
+            borrowed.append(frame.f_code.co_qualname.lstrip("_"))
 
-    call.may_have_run_lines = False
     profiler = sys.getprofile()
     sys.setprofile(notice)
     try:

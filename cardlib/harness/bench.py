@@ -1,18 +1,18 @@
 """What a judge works with: the learner's definitions, and guarded calls into them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cardlib._describing import describe
 from cardlib._markup import Picture, code
-from cardlib.harness.calls import NOTHING, Call, brief, copy_lists, same
+from cardlib.harness.calls import NOTHING, Call, Function, brief, copy_lists, same
 from cardlib.harness.faults import Advice, Borrowed, Fault, NotStarted
 from cardlib.harness.guard import Guard
 from cardlib.harness.ownership import is_from_the_kit
 from cardlib.harness.snapshot import Variable
 from cardlib.harness.stubs import is_stub
 
-WrongRules = Mapping[str, Callable[..., Any]]
+WrongRules = Mapping[str, Function]
 WHY_NONE = (
     "A function gives back `None` if it reaches no `return`, or if what follows `return` is "
     "`None`. Calls such as `print(...)` and `cards.sort()` give `None`."
@@ -110,6 +110,10 @@ class Bench:
             raise NotStarted(f"`{name}` is not written yet.")
         return thing
 
+    def run(self, name: str, *arguments: Any) -> Any:
+        """Find one of the learner's functions or classes, and call it."""
+        return self.call(name, self.find(name), *arguments)
+
     def substitute(self, name: str, stand_in: object) -> None:
         """Replace a definition, in the learner's own modules too."""
         own = self.lookup(name)
@@ -121,7 +125,7 @@ class Bench:
                     scope[key] = stand_in
 
     def observe(
-        self, name: str, inputs: Iterable[Sequence[Any]], read: Callable[..., Any] | None = None
+        self, name: str, inputs: Iterable[Sequence[Any]], read: Function | None = None
     ) -> list[Case]:
         """Call a function on each input, and return the cases.
 
@@ -141,9 +145,9 @@ class Bench:
         self,
         name: str,
         inputs: Iterable[Sequence[Any]],
-        right: Callable[..., Any],
+        right: Function,
         wrong: WrongRules | None = None,
-        read: Callable[..., Any] | None = None,
+        read: Function | None = None,
     ) -> None:
         """Fail on the first input for which the function differs from `right`."""
         cases = self.observe(name, inputs, read)

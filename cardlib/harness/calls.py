@@ -10,6 +10,7 @@ from cardlib._describing import describe, shorten
 from cardlib._markup import Picture
 from cardlib.harness.ownership import is_learner_class
 
+Function = Callable[..., Any]
 NOTHING: Any = object()  # None is a result like any other
 _BRACKETS: dict[type, str] = {list: "[%s]", tuple: "(%s)", set: "{%s}", dict: "{%s}"}
 
@@ -17,17 +18,13 @@ _BRACKETS: dict[type, str] = {list: "[%s]", tuple: "(%s)", set: "{%s}", dict: "{
 class Call:
     """One call into a learner's code: what it was given, what it returned and what it printed."""
 
-    def __init__(
-        self, number: int, name: str, function: Callable[..., Any], given: tuple[Any, ...]
-    ) -> None:
+    def __init__(self, number: int, name: str, function: Function, given: tuple[Any, ...]) -> None:
         self.number = number  # by which a replay finds this call again
         self.name = name
         self.function = function
         self.given = given
         self.result: Any = NOTHING
         self.printed = ""
-        # False once it is known to have run none of the learner's lines, as reading a field does.
-        self.may_have_run_lines = True
 
         # The call may change the lists that it is given, and the objects in them.
         self._given_before = list(map(copy_lists, given))
@@ -111,14 +108,15 @@ def brief(thing: Any, name: Callable[[Any], str] = lambda _: "", depth: int = 3)
     if callable(thing) and hasattr(thing, "__name__"):
         return f"<the function {thing.__name__}>"
     if is_learner_class(kind):
-        return f"<a {kind.__name__}>"
+        fields = brief(getattr(thing, "__dict__", {}), name, depth - 1)
+        return f"<a {kind.__name__}: {fields}>"
     return shorten(repr(thing), 300)
 
 
 def _brief_items(container: Any, name: Callable[[Any], str], depth: int) -> str:
     """Write the first few items of a container, with commas between them."""
     texts = []
-    for item in islice(container, 16 if depth else 0):
+    for item in islice(container, 16 if depth > 0 else 0):
         text = brief(item, name, depth - 1)
         if type(container) is dict:
             text += f": {brief(container[item], name, depth - 1)}"

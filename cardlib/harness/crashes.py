@@ -1,7 +1,6 @@
 """Turn an exception into a fault that points at the learner's own lines."""
 
 import ast
-import linecache
 import os
 import re
 import traceback
@@ -12,7 +11,7 @@ from cardlib._describing import BadValue, shorten
 from cardlib.harness.calls import Call
 from cardlib.harness.faults import Crash, Fault, NotStarted
 from cardlib.harness.ownership import has_own_source
-from cardlib.harness.source import nodes_in
+from cardlib.harness.source import nodes_of
 
 # What Python's own errors establish, in a beginner's words. None of these is a guess at the slip.
 _MEANINGS = {
@@ -31,8 +30,8 @@ _MEANINGS = {
     "its result. It gives a result only when it is called, with parentheses: `()`.",
     r"^AttributeError: property .* no setter": "This name is a property, and is also being "
     "assigned to. Listing a name as a field of a dataclass assigns to it.",
-    r"FrozenInstanceError": "A class under `@dataclass(frozen=True)` refuses every assignment to "
-    "`self`. A `@property` needs none, and a class with its own `__init__` needs no `@dataclass`.",
+    r"^\S*FrozenInstanceError": "A class under `@dataclass(frozen=True)` refuses to assign to "
+    "`self`. A `@property` stores nothing, and a class with an `__init__` needs no `@dataclass`.",
     r"^UnboundLocalError": "The function assigns to this variable somewhere, but had not yet "
     "done so when it read it.",
     r"^NameError": "Nothing that has been run so far gives this name a value.",
@@ -57,39 +56,23 @@ def crash(call: Call, error: BaseException) -> Fault:
 
 def _cause(call: Call, error: BaseException) -> str:
     """Say what the error establishes, if anything. The most exact explanations come first."""
-    if name := _attribute_without_self(error):
-        return f"This object has a `self.{name}`, but the line says `{name}`, with no `self.`."
-
     summary = summarise(error)
-    if found := re.match(r"TypeError: '(\w+)' object is not callable", summary):
-        held = "a number" if found[1] in ("int", "float") else f"an object of type `{found[1]}`"
-        name = _what_was_called(error) if _learner_frames(error) else call.name
-        if name:
-            return f"`{name}` holds {held} here, and not a function."
+    frame = _last_frame(error)
+    found = re.match(r"(?:Name|UnboundLocal)Error: .*?'(\w+)'", summary)
+    if found and found[1] in dir(frame.f_locals.get("self")):
+        return f"This object has a `self.{found[1]}`, but the line names it with no `self.`."
 
-    if _orders_enum_members(error, summary):
+    found = re.match(r"TypeError: '(\w+)' object is not callable", summary)
+    name = _what_was_called(error) if _learner_frames(error) else call.name
+    if found and name:
+        held = "a number" if found[1] in ("int", "float") else f"an object of type `{found[1]}`"
+        return f"`{name}` holds {held} here, and not a function."
+
+    found = re.search(r"not supported between instances of '(\w+)' and '\1'", summary)
+    if found and isinstance(frame.f_globals.get(found[1]), EnumType):
         return "Python has no order for Enum members. It does have one for their `.value`."
 
-    if _is_deliberate(error):
-        return ""
-    for pattern, meaning in _MEANINGS.items():
-        if re.search(pattern, summary):
-            return meaning
-    return ""
-
-
-def _attribute_without_self(error: BaseException) -> str:
-    """Return the name in a NameError, if `self` has an attribute of that name."""
-    if not isinstance(error, NameError):
-        return ""
-    found = re.search(r"'(\w+)'", str(error))
-    return found[1] if found and found[1] in dir(_last_frame(error).f_locals.get("self")) else ""
-
-
-def _orders_enum_members(error: BaseException, summary: str) -> bool:
-    """Say whether the error comes of asking which of two members of an Enum is the smaller."""
-    found = re.search(r"not supported between instances of '(\w+)' and '\1'", summary)
-    return bool(found and isinstance(_last_frame(error).f_globals.get(found[1]), EnumType))
+    return next((meaning for sign, meaning in _MEANINGS.items() if re.search(sign, summary)), "")
 
 
 def _what_was_called(error: BaseException) -> str:
@@ -98,7 +81,7 @@ def _what_was_called(error: BaseException) -> str:
     if not has_own_source(at.filename):
         return ""
     end = at.end_lineno, at.end_colno
-    for node in nodes_in("".join(linecache.getlines(at.filename))):
+    for node in nodes_of(at.filename):
         if isinstance(node, ast.Call) and (node.end_lineno, node.end_col_offset) == end:
             return shorten(ast.unparse(node.func), 60)
     return ""
@@ -127,10 +110,3 @@ def learner_lines(error: BaseException) -> list[str]:
         text = f"{at.name}, line {at.lineno}: {shorten(at.line or '')}"
         lines.setdefault((at.filename, at.lineno), text)
     return list(lines.values())[-3:]
-
-
-def _is_deliberate(error: BaseException) -> bool:
-    """Say whether the learner's own `raise` or `assert` made this error."""
-    frames = _learner_frames(error)
-    last_line = frames[-1].line if frames else None
-    return isinstance(error, AssertionError) or "raise " in (last_line or "")

@@ -7,8 +7,6 @@ from cardlib._describing import shorten
 from cardlib.harness.calls import NOTHING
 from cardlib.harness.ownership import is_from_the_kit
 
-MOST_NAMED = 6
-
 
 class Difference(NamedTuple):
     """A place, such as [2][0], and how the two values look there. The whole value's place is ""."""
@@ -43,17 +41,13 @@ def kind_of(value: object) -> str:
 
 
 def summary(found: list[Difference]) -> str:
-    """Say how many places differ, which they are, and what the first one holds."""
+    """Say how many places differ, and what the first one holds."""
     place, theirs, ours = found[0]
     first = f"we found {shorten(theirs)}, and expected {shorten(ours)}."
     if not place:
         return f"Here {first}"
-    if len(found) == 1:
-        return f"Only one place differs. At `{place}` {first}"
-
-    places = ", ".join(f"`{each.place}`" for each in found[:MOST_NAMED])
-    more = " and more" if len(found) > MOST_NAMED else ""
-    return f"{len(found)} places differ: {places}{more}. At `{place}` {first}"
+    how_many = "Only one place differs" if len(found) == 1 else f"{len(found)} places differ"
+    return f"{how_many}. At `{place}` {first}"
 
 
 def _members(value: Any) -> dict[Any, Any]:

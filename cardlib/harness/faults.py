@@ -16,14 +16,11 @@ class Fault(Exception):
     saw: str
     cause: str = ""
     _: KW_ONLY
-    # The call that is shown. Its replay starts at the call `since`, if there is one.
+    # The call that is shown, and that `watch` replays.
     call: Call | None = None
-    since: Call | None = None
     expected: Any = NOTHING
     # What was compared with `expected`, if that is not simply what the call returned.
     found: Any = NOTHING
-    # A piece of the call's output that is wrong. Its replay opens where that is printed.
-    wrong_output: str = ""
     # The fraction of the marks that is still earned.
     share: float = 0
     picture: str = ""  # as HTML

@@ -1,6 +1,5 @@
 """Call a learner's code so that it is repeatable, and cannot hang, end or litter the notebook."""
 
-import io
 import os
 import random
 import subprocess
@@ -9,10 +8,10 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any, NoReturn, Self
 
-from cardlib.harness.calls import Call
+from cardlib.harness.calls import Call, Function
 from cardlib.harness.crashes import crash, learner_lines
 from cardlib.harness.faults import Asking, Exited, Fault, Overrun, Runaway
-from cardlib.harness.output import Output, joined, whole_table
+from cardlib.harness.output import Output, joined
 from cardlib.harness.patches import Patches
 from cardlib.harness.snapshot import Snapshot
 from cardlib.harness.time_limits import BOUNDARIES, STOPS, Stop, watchdog
@@ -38,9 +37,8 @@ class Guard:
         self.patches = Patches()
         self.snapshot = Snapshot()
         self.latest = Call(0, "", print, ())
-        # Whether any call has waited for input(), and what random.seed() was last given.
+        # Whether any call has waited for input().
         self.has_paused = False
-        self.last_seed: object = None
         self.depth = 0  # how many calls are under way, one inside another
         # Entered around each call: this is how one is traced.
         self.around: Callable[[Call], AbstractContextManager[None]] = lambda _: nullcontext()
@@ -57,7 +55,7 @@ class Guard:
         """What the latest call has printed or displayed."""
         return joined(self.output.pieces)
 
-    def call(self, name: str, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
+    def call(self, name: str, function: Function, /, *args: Any, **keywords: Any) -> Any:
         """Call a function, and return its result or raise a Fault. Messages call it `name`."""
         self.output.start_a_call()
         self._stopped_for = None
@@ -122,7 +120,6 @@ class Guard:
         known_seeders = len(seeders)
         known_scopes = len(self.snapshot.scopes)
         self.snapshot.add(*things)
-        self.snapshot.look_up_again("write")
 
         for scope in self.snapshot.scopes[known_scopes:]:
             self.patches.cover(scope)
@@ -143,18 +140,12 @@ class Guard:
         self.output.write(f"{prompt}\n")
         return ""
 
-    def _replacements(self) -> dict[str, Callable[..., Any]]:
+    def _replacements(self) -> dict[str, Function]:
         """List what replaces Python's own functions and streams. Each takes the original first."""
         entropy = random.Random(f"entropy {self._seed}")
 
         def repeatable(seed: object) -> object:
-            self.last_seed = seed
             return entropy.getrandbits(64) if seed is None else seed
-
-        def import_module(original: Callable[..., Any], *args: Any, **keywords: Any) -> Any:
-            module = original(*args, **keywords)
-            self.patches.cover_pandas()
-            return module
 
         return {
             **dict.fromkeys(("input", "getpass"), self._press_enter),
@@ -173,9 +164,6 @@ class Guard:
             "stdout": lambda _, text: self.output.write(text),
             "stderr": lambda _, text: self.output.write(text, is_kept=False),
             "get_terminal_size": lambda *_, **__: TERMINAL_SIZE,
-            "pandas.text": whole_table,
-            "__import__": import_module,
-            "stdin": lambda _: io.StringIO(),
             "publish": lambda _, *args, **keywords: self.output.publish(*args, **keywords),
         }
 

@@ -5,7 +5,6 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
-from itertools import chain
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -16,16 +15,8 @@ from cardlib.harness.patches import Stream
 MOST_FROM_A_LINE = 20_000
 # The same for one call whose output is going to be read.
 MOST_WHEN_LISTENING = 300_000
-# The options under which pandas writes any table of cards whole. A far larger one would be slow.
-_WHOLE_TABLES = {
-    "display.max_rows": 300,
-    "display.max_columns": 300,
-    "display.max_seq_items": 300,
-    "display.max_colwidth": None,
-    "display.width": 100_000,
-}
 
-# A function's code, and the number of a line in it.
+# A function's code, and the place of one call in it.
 CodeLine = tuple[CodeType, int]
 
 
@@ -38,12 +29,6 @@ class Piece(NamedTuple):
 
 def joined(pieces: Iterable[Piece]) -> str:
     return "".join(piece.text for piece in pieces)
-
-
-def whole_table(write: Callable[..., Any], *args: object, **keywords: object) -> Any:
-    """Have pandas write a table with nothing left out, whatever its options are."""
-    with sys.modules["pandas"].option_context(*chain(*_WHOLE_TABLES.items())):
-        return write(*args, **keywords)
 
 
 class Output:
@@ -127,8 +112,8 @@ def _current_line() -> CodeLine:
     """Find the innermost line of the learner's that is running."""
     frame = sys._getframe(2)
     # Reading `f_code` is slow under the grader's audit hook, so know our own frames without it.
-    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+    while frame.f_back and str(frame.f_globals.get("__name__")).startswith("cardlib.harness"):
         frame = frame.f_back
     while frame.f_back and not has_own_source(frame.f_code.co_filename):
         frame = frame.f_back
-    return frame.f_code, frame.f_lineno
+    return frame.f_code, frame.f_lasti

@@ -3,8 +3,10 @@
 import ast
 import inspect
 import linecache
+import sys
 from collections import Counter, defaultdict
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import EnumType
 from functools import lru_cache
 from types import FrameType
@@ -12,11 +14,14 @@ from typing import Any, NamedTuple
 
 from cardlib._describing import shorten
 from cardlib.harness.calls import Call
-from cardlib.harness.following import following
+from cardlib.harness.faults import Fault
+from cardlib.harness.ownership import has_own_source
 from cardlib.harness.source import nodes_in
 
 # We look at the first few calls of each function, and at the first few runs of each line.
 FIRST_FEW = 5
+# A call that takes more steps than this is ended, since it may never end by itself.
+MOST_FOLLOWED = 30_000
 # No function belongs directly inside one of these.
 _NEED_A_RESULT = (
     *(ast.Expr, ast.If, ast.While, ast.Assert, ast.For, ast.comprehension, ast.UnaryOp),
@@ -48,18 +53,36 @@ class Parentheses:
 
     def __init__(self, failed: int) -> None:
         self._failed = failed
+        self.steps = 0  # of the learner's code, in the latest call
         self._seen = Counter[object]()
         # Each use of a function that did not call it: the use, the function and the message.
         self._suspects: list[tuple[_Use, str, str]] = []
         # The names under which each function was called.
         self._called = defaultdict[str, set[str]](set)
 
-    def record(self, _: object, call: Call) -> AbstractContextManager[None]:
+    @contextmanager
+    def record(self, _: object, call: Call) -> Iterator[None]:
         """Follow a call, if it is one of the first to its function or is the one that failed."""
         self._seen[call.name] += 1
-        if self._seen[call.name] > FIRST_FEW and call.number != self._failed:
-            return nullcontext()
-        return following(self._notice)
+        self.steps = 0
+        earlier = sys.gettrace()
+        if self._seen[call.name] <= FIRST_FEW or call.number == self._failed:
+            sys.settrace(self._trace)
+        try:
+            yield
+        finally:
+            sys.settrace(earlier)
+
+    def _trace(self, frame: FrameType, event: str, _argument: Any) -> Any:
+        """Look at each of the learner's lines just before it runs. Python calls this."""
+        if not has_own_source(frame.f_code.co_filename):
+            return None
+        self.steps += 1
+        if self.steps > MOST_FOLLOWED:
+            raise Fault("We have seen enough.")
+        if event == "line":
+            self._notice(frame)
+        return self._trace
 
     def message(self) -> str:
         """Name the first line with forgotten parentheses. The text is empty if there is none."""

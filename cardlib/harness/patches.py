@@ -26,15 +26,12 @@ _THIS_THREAD = threading.local()
 class Patches(ExitStack):
     """A set of replacements, which are all undone at the end of its `with` block."""
 
-    _has_pandas = False
-
     def start(self, replacements: dict[str, Callable[..., Any]]) -> None:
         """Put in the replacements, by name. Each is given the original, then the arguments."""
         self.put(_THIS_THREAD, "patches", replacements)
         for module in _MODULES:
             self.cover(vars(module))
         self._swap(random.Random, "seed", "Random.seed")
-        self.cover_pandas()
 
         for name in ("__stderr__", "stderr", "__stdout__", "stdout"):
             # A default argument or a logging handler may hold the stream itself.
@@ -42,22 +39,13 @@ class Patches(ExitStack):
             self._swap(stream, "write", name.strip("_"))
             self._swap(stream, "flush")
             self.put(sys, name, Stream(stream))
-        self.put(sys, "stdin", _Input(sys.stdin))
+        self.put(sys, "stdin", io.StringIO())
 
         ipython = sys.modules.get("IPython")
         shell = ipython and ipython.get_ipython()
         if shell:
             self._swap(shell.display_pub, "publish")
             self._swap(shell.display_pub, "clear_output")
-
-    def cover_pandas(self) -> None:
-        """Replace the ways in which pandas writes a table, as soon as something has imported it."""
-        pandas: Any = sys.modules.get("pandas")
-        if not self._has_pandas and hasattr(pandas, "Series"):
-            self._has_pandas = True
-            for kind in (pandas.DataFrame, pandas.Series):
-                self._swap(kind, "__repr__", "pandas.text")
-                self._swap(kind, "to_string", "pandas.text")
 
     def cover(self, scope: dict[str, Any]) -> None:
         """Replace the functions in one scope.
@@ -105,16 +93,6 @@ class Stream(io.TextIOWrapper):
         vars(self).update(
             write=write, flush=stream.flush, close=buffer.close, detach=lambda: buffer
         )
-
-
-class _Input:
-    """Stands in for sys.stdin, and is empty. Other threads still reach the original through it."""
-
-    def __init__(self, original: object) -> None:
-        self._choose = _swapped("stdin", lambda: original)
-
-    def __getattr__(self, attribute: str) -> Any:
-        return getattr(self._choose(), attribute)
 
 
 def _swapped(name: str, original: Any) -> Callable[..., Any]:

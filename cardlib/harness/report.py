@@ -89,7 +89,6 @@ class Report:
     ) -> None:
         self.results = tuple(results)
         self.asked_by = asked_by  # what a learner can give to watch(), for one part
-        self.warning = ""  # it stands under the total
         self._parts = [result.part for result in self.results]
         self.replays = {
             part: replay for part, replay in (replays or {}).items() if part in self._parts
@@ -140,9 +139,9 @@ class Report:
         """Make a table with one row a part: part, title, status, earned, possible and message."""
         import pandas as pd  # slow to import, and most checks never need it
 
-        # All but the message are the first five fields of a Result.
-        rows = [[*result[:5], self._explain(result).text] for result in self.results]
-        return pd.DataFrame(rows, columns=[*Result._fields[:5], "message"])
+        columns = ["part", "title", "status", "earned", "possible", "message"]
+        rows = [each._asdict() | {"message": self._explain(each).text} for each in self.results]
+        return pd.DataFrame(rows, columns=columns)
 
     def picture(self, all_open: bool = False) -> Picture:
         """Draw the report. Unless `all_open`, only the first failure or remark is unfolded."""
@@ -155,8 +154,7 @@ class Report:
         rows = stack(self._row(result, result in opened) for result in self.results)
         if len(self.results) > 1:
             total = Picture(f"<b>{self._total}</b>", self._total)
-            warning = caption(self.warning).inside("warning")
-            rows = total.inside("total") + warning + rows
+            rows = total.inside("total") + rows
         return rows.inside("report")
 
     @property

@@ -1,6 +1,5 @@
 """Remember the state that a learner's code can reach, and put back whatever it changes."""
 
-import inspect
 import random
 import sys
 from collections import deque
@@ -8,11 +7,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from operator import eq, is_
-from types import BuiltinMethodType, CellType, FunctionType, MethodType, SimpleNamespace
+from types import CellType, MethodType, SimpleNamespace
 from typing import Any, NamedTuple
 
 from cardlib.harness import ownership
-from cardlib.harness.names import global_names
+from cardlib.harness.source import Namespace, global_names
 
 # Past this many objects we are in the learner's own data, and look inside no more containers.
 MOST_FOLLOWED = 5_000
@@ -25,7 +24,7 @@ _CONTAINERS = (list, dict, set, deque, tuple, frozenset)
 class Variable(NamedTuple):
     """A global variable, which may not be set."""
 
-    scope: dict[str, Any]
+    scope: Namespace
     name: str
 
 
@@ -74,27 +73,6 @@ class Snapshot:
             if not is_same(read(), before):
                 write(before)
 
-    def look_up_again(self, name: str) -> None:
-        """Bring each kept method of this name up to date, such as `out = sys.stdout.write`.
-
-        It was kept before its object was patched. restore() undoes this.
-        """
-        current = {}
-        for thing in filter(callable, self.things.values()):
-            if method := _method_behind(thing, name):
-                current[id(thing)] = getattr(method.__self__, name, thing)
-        if not current:
-            return
-
-        for state in self._saved:
-            held = state.read()
-            if id(held) in current:
-                state.write(current[id(held)])
-            elif type(held) is tuple and current.keys() & map(id, held):
-                state.write(tuple(current.get(id(each), each) for each in held))
-            elif type(held) is dict and current.keys() & map(id, held.values()):
-                state.write({key: current.get(id(each), each) for key, each in held.items()})
-
     @contextmanager
     def rewound(self) -> Iterator[None]:
         """Go back to the remembered state for a while."""
@@ -128,24 +106,22 @@ class Snapshot:
             return [getattr(thing, link, None) for link in links]
         if ownership.is_learner_function(thing):
             names = sorted(global_names(thing.__code__))
-            own = [thing.__kwdefaults__, thing.__closure__, vars(thing)]
-            defaults = self._add_attributes(thing, ["__defaults__"])
-            return [*(Variable(thing.__globals__, name) for name in names), *defaults, *own]
+            own = [thing.__defaults__, thing.__kwdefaults__, thing.__closure__, vars(thing)]
+            return [*(Variable(thing.__globals__, name) for name in names), *own]
         if ownership.is_learner_module(thing):
             return [Variable(vars(thing), name) for name in vars(thing) if name[:2] != "__"]
         if issubclass(kind, type):
             return self._add_class(thing) if ownership.is_learner_class(thing) else []
         if kind is CellType:  # a variable in a closure, which may not be assigned yet
-            return [] if thing == CellType() else self._add_attributes(thing, ["cell_contents"])
+            return [] if thing == CellType() else [thing.cell_contents]
         if ownership.is_learner_class(kind):
-            slots = [name for name in vars(kind) if inspect.ismemberdescriptor(vars(kind)[name])]
+            slots = [getattr(thing, name, None) for name in vars(kind).get("__slots__", ())]
             fields = vars(thing) if kind.__dictoffset__ else None  # with slots, it may have none
-            return [kind, fields, *self._add_attributes(thing, slots)]
+            return [kind, fields, *slots]
         if kind is SimpleNamespace:
             return [vars(thing)]
 
         self._add_generator(thing)
-        self._add_table(thing)
         # A library's decorator may stand round a learner's function.
         return [getattr(thing, "__dict__", {}).get("__wrapped__")] if callable(thing) else []
 
@@ -156,16 +132,6 @@ class Snapshot:
         members = [each for name, each in vars(kind).items() if name[:2] != "__" or callable(each)]
         home = sys.modules.get(kind.__module__)
         return [*members, *kind.__bases__, None if kind.__module__ == "__main__" else home]
-
-    def _add_attributes(self, thing: object, names: list[str]) -> list[object]:
-        """Save those of these attributes that are set, and return their values."""
-        values = []
-        for name in names:
-            read = partial(getattr, thing, name, _UNSET)
-            if read() is not _UNSET:
-                self._save(read, partial(object.__setattr__, thing, name))
-                values.append(read())
-        return values
 
     def _add_generator(self, thing: Any) -> None:
         """If this is a random generator, save its state and note how to seed it."""
@@ -183,15 +149,6 @@ class Snapshot:
             self._save(lambda: bits.state, partial(setattr, bits, "state"))
             self.seeders.append(lambda seed: setattr(bits, "state", type(bits)(seed).state))
 
-    def _add_table(self, thing: Any) -> None:
-        """If this is a NumPy array or a pandas table, save its values, without importing either."""
-        kind = f"{type(thing).__module__.partition('.')[0]}.{type(thing).__name__}"
-        if kind == "numpy.ndarray" and thing.size <= LONGEST_COPIED:
-            write = partial(thing.__setitem__, ...)
-            self._save(thing.copy, write, lambda now, before: now.tobytes() == before.tobytes())
-        elif kind in ("pandas.DataFrame", "pandas.Series") and thing.size <= LONGEST_COPIED:
-            self._save(thing.copy, partial(thing.__init__, copy=True), type(thing).equals)
-
     def _add_items(self, container: Any, room: int) -> list[object]:
         """Save which items a container holds, and return them if there is `room` to follow them."""
         if len(container) > LONGEST_COPIED:
@@ -200,16 +157,6 @@ class Snapshot:
             copy = partial(dict if isinstance(container, dict) else list, container)
             self._save(copy, partial(_refill, container), _has_same_contents)
         return _contents(container) if len(container) <= room else []
-
-
-def _method_behind(thing: Any, name: str) -> Any:
-    """Find the method of this name that a thing is or wraps, as IPython does for each cell."""
-    if type(thing) is FunctionType and thing.__name__ == name:
-        cells = () if ownership.is_learner_function(thing) else thing.__closure__ or ()
-        methods = [_method_behind(cell.cell_contents, name) for cell in cells]
-        return next(filter(None, methods), None)
-    is_method = type(thing) in (MethodType, BuiltinMethodType)
-    return thing if is_method and getattr(thing, "__name__", "") == name else None
 
 
 def _contents(container: Any) -> list[object]:
@@ -236,7 +183,7 @@ def _refill_class(kind: type, before: dict[str, Any]) -> None:
             setattr(kind, name, value)
 
 
-def _set_variable(scope: dict[str, Any], name: str, value: object) -> None:
+def _set_variable(scope: Namespace, name: str, value: object) -> None:
     if value is _UNSET:
         del scope[name]
     else:

@@ -1,12 +1,15 @@
-"""Tell written code from a stub, whose body is still empty."""
+"""Tell written code from a stub, and find why a definition is missing or empty."""
 
 import ast
 import dis
+import re
 from functools import lru_cache
 from types import CodeType
 from typing import Any
 
-from cardlib.harness.source import nodes_of
+from cardlib._describing import shorten
+from cardlib.harness.faults import Fault, NotStarted
+from cardlib.harness.source import Namespace, cells_run, parse
 
 
 def is_stub(thing: object) -> bool:
@@ -22,14 +25,7 @@ def has_no_constructor(kind: Any) -> bool:
 
 @lru_cache
 def _does_nothing(code: CodeType) -> bool:
-    """Tell a stub by its source. With no source, compare it with what this Python makes of one."""
-    if code.co_names:  # nearly all written code uses some name, and this saves parsing it
-        return False
-    for node in nodes_of(code):
-        if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-            first_line = node.decorator_list[0].lineno if node.decorator_list else node.lineno
-            if first_line == code.co_firstlineno:
-                return is_blank(node)
+    """Tell a stub by comparing it with what this Python makes of one."""
     return _instructions(code) <= _instructions(_model_stub.__code__)
 
 
@@ -49,3 +45,30 @@ def is_blank(node: ast.stmt) -> bool:
         return all(map(is_blank, node.body))
     is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
     return is_docstring or isinstance(node, ast.Pass)
+
+
+def why_not_written(name: str, namespace: Namespace) -> Fault | None:
+    """Make the fault that the cells which define this name establish, if there is one."""
+    defines_it = re.compile(rf"(?m)^[ \t]*(def|class) +{re.escape(name)}\b")
+    cells = list(filter(defines_it.search, cells_run(namespace)))
+    if not cells:
+        return None
+
+    try:
+        ast.parse(cells[-1])
+    except SyntaxError as error:
+        saw = f"The cell that defines `{name}` is not valid Python: {error.msg}."
+        return Fault(saw, lines=[f"line {error.lineno}: {shorten((error.text or '').strip())}"])
+    if name not in namespace:
+        saw = f"A cell that defines `{name}` has been run, but `{name}` does not exist."
+        return Fault(saw, "See whether that cell shows an error.")
+
+    nodes = [node for cell in cells for node in parse(cell) or ()]
+    blanks = [is_blank(node) for node in nodes if getattr(node, "name", "") == name]
+    if all(blanks) or not blanks[-1]:
+        return None
+    return NotStarted(
+        f"`{name}` is empty now.",
+        "You did run a written one, but a stub ran after it, and replaces it. If your "
+        "answer is in another cell, move it into the cell that has `pass`.",
+    )

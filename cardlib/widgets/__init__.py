@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from cardlib.widgets.live import Live, Stepper
     from cardlib.widgets.table import Dealer
 
-__all__ = ["dealer", "shuffle_tester", "stepper", "watch"]
+__all__ = ["dealer", "play", "shuffle_tester", "stepper", "watch"]
 
 
 def dealer(seed: int = 7, *, deck_class: type = CardClass) -> "Dealer":
@@ -25,6 +25,13 @@ def dealer(seed: int = 7, *, deck_class: type = CardClass) -> "Dealer":
     if not isinstance(deck_class, type):
         raise TypeError(f"deck_class is a class, without parentheses, not {describe(deck_class)}")
     return Dealer(seed, deck_class)
+
+
+def play(play_game: Any, strategy: Any, seed: int = 7) -> "Live":
+    """Play a game of your own `play_game` as Player 1. The other three use `strategy`."""
+    from cardlib.widgets.game import Game
+
+    return Game(play_game, strategy, seed)
 
 
 def stepper(process: str, seed: int = 7) -> "Stepper":

@@ -6,11 +6,15 @@ from typing import Any
 import ipywidgets as widgets
 
 from cardlib._markup import Picture, caption, code, stack
+from cardlib.deck import checked_seed
 from cardlib.widgets.saving import WIDGET_MIME_TYPE
+
+# A browser's number box silently rounds anything much longer.
+LARGEST_SEED = 999_999_999_999_999
 
 _SAVED_NOTICE = (
     "This is a saved picture of what the cell showed first. "
-    "To get its buttons, choose Run > Run All Cells."
+    "Its buttons appear when you run the cell, after those above it."
 )
 # A screen reader announces changes only in a live region that stays on the page. A widget's own
 # element stays, but ipywidgets cannot give it a role, so an image that fails to load does that.
@@ -20,17 +24,15 @@ _MAKE_LIVE = """<img hidden src="" onerror="this.parentNode?.setAttribute('role'
 class Live(widgets.VBox):
     """A row of controls above a picture, which is drawn again when a `watched` one changes.
 
-    The picture is also what a saved notebook shows. A screen reader announces its first line.
+    A subclass makes the picture in `_draw`. It is also what a saved notebook shows.
+    A screen reader announces its first line.
     """
 
     _ipython_display_ = None  # ipywidgets 7 would use this, and leave out the still picture
 
-    def __init__(
-        self, controls: list[Any], watched: list[Any], draw: Callable[[], Picture]
-    ) -> None:
+    def __init__(self, controls: list[Any], watched: list[Any]) -> None:
         self._canvas = widgets.HTML()
         self._status = widgets.HTML()
-        self._make_picture = draw
         bar = widgets.HBox(controls, layout={"flex_flow": "row wrap", "align_items": "center"})
         super().__init__([bar, self._status, self._canvas])
         for control in watched:
@@ -40,7 +42,7 @@ class Live(widgets.VBox):
     def _repaint(self, _change: object = None) -> None:
         # Jupyter hides an error raised in a callback, so it goes where the picture would be.
         try:
-            picture = self._make_picture()
+            picture = self._draw()
         except Exception as error:
             picture = _explain(error)
         self._picture = picture.inside("canvas")
@@ -73,8 +75,8 @@ class Stepper(Live):
         timer = widgets.Play(opening, max=last, interval=1200, show_repeat=False)
         widgets.jslink((timer, "value"), (slider, "value"))
         controls = [
-            button("Back", slider, lambda step: step - 1),
-            button("Forward", slider, lambda step: step + 1),
+            step_button("Back", slider, -1),
+            step_button("Forward", slider, 1),
             timer,
         ]
         if timer.has_trait("playing"):  # its own buttons are icons, which have no names
@@ -84,14 +86,37 @@ class Stepper(Live):
             timer.layout.display = "none"
             controls.append(toggle)
 
-        super().__init__([*controls, number, slider], [slider], lambda: frame(slider.value))
+        self._draw = lambda: frame(slider.value)
+        super().__init__([*controls, number, slider], [slider])
 
 
-def button(label: str, control: Any, change: Callable[[int], int]) -> Any:
-    """A button that changes a control's number. The control keeps it within its own bounds."""
+def button(label: str, on_click: Callable[[Any], None]) -> Any:
     made = widgets.Button(description=label, layout={"width": "90px"})
-    made.on_click(lambda _: setattr(control, "value", change(control.value)))
+    made.on_click(on_click)
     return made
+
+
+def step_button(label: str, control: Any, step: int) -> Any:
+    """A button that adds to a control's number. The control keeps it within its own bounds."""
+    return button(label, lambda _: setattr(control, "value", control.value + step))
+
+
+def seed_box(seed: int) -> Any:
+    """A box for a seed."""
+    return widgets.BoundedIntText(
+        box_seed(seed),
+        max=LARGEST_SEED,
+        description="Seed",
+        style={"description_width": "initial"},
+        layout={"width": "190px"},
+    )
+
+
+def box_seed(seed: int) -> int:
+    """Return the seed as a plain int, or refuse it if the seed's box cannot hold it."""
+    if checked_seed(seed) > LARGEST_SEED:
+        raise ValueError(f"the seed in this box can be at most {LARGEST_SEED:,}")
+    return int(seed)
 
 
 def _name_the_toggle(change: Any) -> None:

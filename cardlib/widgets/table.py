@@ -6,14 +6,11 @@ from typing import Any
 import ipywidgets as widgets
 
 from cardlib._markup import Picture, caption, element
-from cardlib.deck import CardClass, checked_seed
+from cardlib.deck import CardClass
 from cardlib.drawing import table_picture
 from cardlib.hands import seeded_hands, sort_cards
 from cardlib.views import hand_frame
-from cardlib.widgets.live import Live, button
-
-# A browser's number box silently rounds anything much longer.
-LARGEST_SEED = 999_999_999_999_999
+from cardlib.widgets.live import Live, box_seed, button, seed_box, step_button
 
 
 class Dealer(Live):
@@ -22,13 +19,7 @@ class Dealer(Live):
     def __init__(self, seed: int, deck_class: type) -> None:
         self._deck_class = deck_class
         self.hands: list[list[Any]] = []
-        self._seed = widgets.BoundedIntText(
-            _box_seed(seed),
-            max=LARGEST_SEED,
-            description="Seed",
-            style={"description_width": "initial"},
-            layout={"width": "190px"},
-        )
+        self._seed = seed_box(seed)
         self._order = widgets.ToggleButtons(
             options=["As dealt", "Sorted"],
             value="Sorted",
@@ -36,11 +27,11 @@ class Dealer(Live):
             layout={"margin": "0 0 0 24px"},
         )
         buttons = [
-            button("Previous", self._seed, lambda seed: seed - 1),
-            button("Next", self._seed, lambda seed: seed + 1),
-            button("Random", self._seed, lambda _: secrets.randbelow(10_000)),
+            step_button("Previous", self._seed, -1),
+            step_button("Next", self._seed, 1),
+            button("Random", lambda _: setattr(self, "seed", secrets.randbelow(10_000))),
         ]
-        super().__init__([self._seed, *buttons, self._order], [self._seed, self._order], self._draw)
+        super().__init__([self._seed, *buttons, self._order], [self._seed, self._order])
 
     @property
     def seed(self) -> int:
@@ -48,7 +39,7 @@ class Dealer(Live):
 
     @seed.setter
     def seed(self, seed: int) -> None:
-        self._seed.value = _box_seed(seed)
+        self._seed.value = box_seed(seed)
 
     def _draw(self) -> Picture:
         self.hands = []  # and so it stays, if a student's code fails
@@ -65,13 +56,6 @@ class Dealer(Live):
         self.hands = hands
         note = " ".join([f"Seed {self.seed}, {self._order.value.lower()}.", *remarks])
         return caption(note) + table + _frames(hands)
-
-
-def _box_seed(seed: int) -> int:
-    """Return the seed as a plain int, or refuse it if the seed's box cannot hold it."""
-    if checked_seed(seed) > LARGEST_SEED:
-        raise ValueError(f"the dealer's seed can be at most {LARGEST_SEED:,}")
-    return int(seed)
 
 
 def _frames(hands: list[list[Any]]) -> Picture:

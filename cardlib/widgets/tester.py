@@ -24,7 +24,7 @@ class ShuffleTester(Live):
             layout={"width": "190px"},
         )
         controls = [self._choice, self._trials]
-        super().__init__(controls, watched=controls, draw=self._draw)
+        super().__init__(controls, watched=controls)
 
     def _draw(self) -> Picture:
         name = f"“{self._choice.value}”"

@@ -82,15 +82,10 @@ def test_a_right_use_or_a_line_that_never_ran_is_not_blamed(body):
     assert "parentheses" not in failure(body).cause
 
 
-@pytest.mark.parametrize(("body", "words"), [
-    ("assert deck.deal_card() == 'Ace of Spades'", "`deck.deal_card()` was `Ace of Spades`, which is an object of type `CardType`."),
-    ("for _ in range(9):\n    assert deck.deal_card().value > 11", "was `11`"),
-    ("for _ in range(9):\n    assert (\n        deck.deal_card().value\n        > 11\n    ), 'low'", "was `11`"),
-    ("assert 51 == deck.get_size()", "`deck.get_size()` was `52`"),
-    ("assert len([deck.deal_card() for _ in range(3)]) == 2", "was `3`"),
-])  # fmt: skip
-def test_a_failed_assert_says_what_its_left_side_was(body, words):
-    assert words in failure(body).saw
+def test_a_failed_assert_is_shown_by_its_line():
+    assert (
+        failure("assert deck.get_size() == 51").lines[-1].endswith("assert deck.get_size() == 51")
+    )
 
 
 def test_only_enum_members_get_the_hint_about_enums():

@@ -28,7 +28,7 @@ def explanation(body, wanted, read=None):
 
 def test_the_slots_that_differ_are_marked_in_both_rows_and_counted():
     shown = explanation("return [cards[1], cards[0], *cards[2:]]", FIVE)
-    assert "2 places differ: `[0]`, `[1]`. At `[0]` we found `3 of Diamonds`" in shown.text
+    assert "2 places differ. At `[0]` we found `3 of Diamonds`" in shown.text
     assert shown.html.count(GOLD) == 4
 
 
@@ -42,7 +42,7 @@ def test_work_in_place_shows_the_list_afterwards(body):
 @pytest.mark.parametrize(("body", "wanted", "words"), [
     ("return '3'", 3, "Returned: '3'\nExpected: 3"),
     ("return cards[:4]", FIVE, "Only one place differs. At `[4]` we found nothing"),
-    ("return [cards[:2], cards[2:][::-1]]", [FIVE[:2], FIVE[2:]], "2 places differ: `[1][0]`, `[1][2]`."),
+    ("return [cards[:2], cards[2:][::-1]]", [FIVE[:2], FIVE[2:]], "2 places differ. At `[1][0]`"),
     ("return {1: 5, 2: 0}", {1: 5, 2: 9}, "At `[2]` we found `0`, and expected `9`."),
     ("return draw(cards)", FIVE, "`f` gave a picture in place of a list of 5."),
     ("cards.copy()", FIVE, "`f` gave `None` in place of a list of 5."),

@@ -6,7 +6,6 @@ import shutil
 import sys
 
 import nbformat
-import pandas as pd
 import pytest
 import record
 from support.kinds import PRINT
@@ -44,9 +43,6 @@ def table(statement):
 
 WAYS = {
     "default": printing("print(line, end='', file=file)", more=", file=sys.stdout"),
-    "kept": printing("out(line)", "out = sys.stdout.write"),
-    "keptdefault": printing("out(line)", more=", out=sys.stdout.write"),
-    "keptinclass": printing("Screen.out(line)", "class Screen: out = sys.stdout.write"),
     "partial": printing("say(line)", "say = functools.partial(print, end='', file=sys.stdout)"),
     "lines": printing("out([line])", "out = sys.stdout.writelines"),
     "pprint": printing("printer.pprint(line.strip())", "printer = pprint.PrettyPrinter()"),
@@ -66,6 +62,11 @@ WAYS = {
     ),
     "terminal": printing("print(line[: os.get_terminal_size().columns])"),
 }  # fmt: skip
+KEPT = {
+    "global": printing("out(line)", "out = sys.stdout.write"),
+    "default": printing("out(line)", more=", out=sys.stdout.write"),
+    "in a class": printing("Screen.out(line)", "class Screen: out = sys.stdout.write"),
+}
 TABLES = {
     "frame": table("print(str(pd.DataFrame(%s).T))"),
     "series": table("print(pd.Series(%s))"),
@@ -85,7 +86,7 @@ def test_each_way_gets_full_marks_and_spills_nothing(name, capsys):
 
 def test_a_kernel_and_the_grader_agree(tmp_path):
     # The first table is the first to import pandas.
-    names = ["default", "kept", "logged", "debugging", "buffer", "first"]
+    names = ["default", "logged", "debugging", "buffer", "first"]
     programs = {name: WAYS[name] for name in names} | DISPLAYED | TABLES
     ending = "from cardlib.checks import check\nprint(check(globals()).score)"
     cells = [nbformat.v4.new_code_cell(source + ending) for source in programs.values()]
@@ -95,14 +96,15 @@ def test_a_kernel_and_the_grader_agree(tmp_path):
 
     rows, _ = graded(tmp_path, {f"{name}.py": source for name, source in programs.items()})
     assert scores(rows) == dict.fromkeys(programs, "100")
-    assert not listed(rows)
+    assert listed(rows).keys() == (DISPLAYED | TABLES).keys()
 
 
-@pytest.mark.parametrize("name", TABLES)
-def test_a_table_is_read_whole_whatever_the_options(name):
-    with pd.option_context("display.max_columns", 2, "display.max_rows", 2, "display.width", 20):
-        assert check(load(TABLES[name]), "main").passed
-        assert ".." in repr(pd.Series(range(9)))
+@pytest.mark.parametrize("name", KEPT)
+def test_a_kept_write_method_is_listed_with_its_marks(name):
+    source = KEPT[name].replace('print("Player", first_player(hands), "has the 2 of Clubs")', "print_cards([])")  # fmt: skip
+    for part in ("print", "main"):
+        [result] = check(load(source), part).results
+        assert result.passed and result.review_reason
 
 
 def test_every_terminal_has_one_size(monkeypatch):

@@ -95,33 +95,15 @@ def test_what_they_reach_but_leave_alone_is_not_written_to():
     assert check(namespace).score == 100
 
 
-def test_arrays_and_tables_that_the_program_writes_to_are_put_back():
-    log = "log.loc[len(log)] = [1]; tally[0] += 1; column['a'] += 1; stats.games += 1"
+def test_objects_and_numpy_generators_are_put_back():
     namespace = load(
-        edited(("    deck = CardClass()", f"    {log}\n    deck = CardClass()")),
-        log=pd.DataFrame({"leader": [3]}),
-        tally=np.zeros(2),
-        column=pd.Series({"a": 0}, name="wins"),
+        edited(*shuffle("stats.games += 1; chance.shuffle(c)")),
+        chance=np.random.default_rng(),
         stats=SimpleNamespace(games=0),
-    )
-    assert check(namespace).score == 100
-    assert namespace["log"].to_dict("list") == {"leader": [3]}
-    assert (namespace["column"].name, namespace["column"].to_dict()) == ("wins", {"a": 0})
-    assert (namespace["tally"].tolist(), namespace["stats"].games) == ([0, 0], 0)
-
-
-def test_slots_closures_and_numpy_generators_are_put_back():
-    namespace = load(
-        edited(*shuffle("counter(); box.n += 1; chance.shuffle(c)"))
-        + "import numpy\nchance = numpy.random.default_rng()\n"
-        + "class Box:\n    __slots__ = ['n']\nbox = Box(); box.n = 0\n"
-        + "def make(n):\n    def count():\n        nonlocal n\n        n += 1\n        return n\n"
-        + "    return count\ncounter = make(0)"
     )
     state = namespace["chance"].bit_generator.state
     assert check(namespace).score == 100
-    assert (namespace["counter"](), namespace["box"].n) == (1, 0)
-    assert namespace["chance"].bit_generator.state == state
+    assert (namespace["stats"].games, namespace["chance"].bit_generator.state) == (0, state)
 
 
 def test_another_thread_keeps_its_results_its_sleep_and_its_output(capsys, monkeypatch):

@@ -210,8 +210,12 @@ RIGHT = {
     "a huge list left about": after("rubbish = [0] * 20_000_000"),
 }
 
-# These keep their marks, but can be read in two ways, and so are listed for a person.
-LISTED = {"a trial deal first"}
+# These keep their marks, but we cannot read them, and so they are listed for a person.
+LISTED = {
+    "a trial deal first", "main prints the cards itself", "main prints the cards itself, and debugs",
+    "main prints the cards itself, after a peek", "a suit at a time", "a card at a time",
+    "announced by an ordinal", "announced under the hand",
+}
 
 BIASED = {
     "swaps with any card": swaps("i in range(52)", "j = random.randrange(52)"),
@@ -263,10 +267,11 @@ WRONG = {
         "i in range(52)", "a, b = c[i], random.choice(c)", "a, b = b, a")),
     "copied one way": ("shuffle", "Missing", "", swaps(
         "i in range(52)", "j = random.randrange(52)", "c[i] = c[j]")),
-    "a constant seed": ("shuffle", "same order", "seed to `1`", shuffle("random.seed(1)", SHUFFLE)),
+    "a constant seed": ("shuffle", "same order", "", shuffle("random.seed(1)", SHUFFLE)),
     "a loop that never runs": ("shuffle", "same order", "", swaps("i in range(51, 0)", "j = random.randint(0, i)")),
     "the swap after the loop": ("shuffle", "one of 2 orders", "", shuffle(
         "for i in range(51, 0, -1):", "    j = random.randint(0, i)", SWAP)),
+    "ten swaps": ("shuffle", "still where they were", "", swaps("_ in range(10)", "i, j = random.randrange(52), random.randrange(52)")),
     "only a cut": ("shuffle", "neighbouring", "", shuffle("n = random.randrange(52)", "c[:] = c[n:] + c[:n]")),
     "only reversed": ("shuffle", "same order", "", shuffle("c.reverse()")),
     "randint past the end": ("shuffle", "IndexError", "", swaps("i in range(52)", "j = random.randint(0, 52)")),
@@ -316,6 +321,8 @@ WRONG = {
     "one hand four times": ("main", "Player 2's", "", [(SHOW, "print_cards(sort_cards(hands[0]))")]),
     "headings from 0": ("main", "the number 0", "", [('"Player", seat + 1', '"Player", seat')]),
     "never announces": ("main", "should say so", "", [(ANNOUNCE, "")]),
+    "the wrong player, under a debugging line": ("main", "should say so", "", [
+        (ANNOUNCE, "leader = first_player(hands); print(leader); print('Player', leader % 4 + 1, 'has the 2 of Clubs')")]),
     "always announces Player 2": ("main", "should say so", "", [("first_player(hands), ", "2, ")]),
     "adds 1 again": ("main", "should say so", "1 too high", [("first_player(hands), ", "first_player(hands) + 1, ")]),
     "the class in place of a deck": ("main", "'self'", "does not call it", [("deck = CardClass()", "deck = CardClass")]),
@@ -324,6 +331,8 @@ WRONG = {
     "empty labels": ("contracts", "no pre-condition and no post", "", [("Pre: not empty. Post: one card fewer.", "Pre: Post:")]),
     "a test that always fails": ("test_deck", "that is right", "", function("test_deck(d)", "assert False")),
     "a test that peeks": ("test_deck", "no attribute 'cards'", "", function("test_deck(d)", "assert d().cards")),
+    "a test that expects the Ace first": ("test_deck", "that is right", "may start in any order", function(
+        "test_deck(d)", "card = d().deal_card()", "assert card.value == 14 and card.suit == CardSuitType.SPADE")),
     "a test of size alone": ("test_deck", "1 of our 8", "", function("test_deck(d)", "assert d().get_size() == 52")),
     "a test of the wrong deck": ("test_deck", "0 of our 8", "never makes a deck", [("deck_class(), []", "CardClass(), []")]),
     "the highest of any suit": ("trick", "you said `4`", "any suit", [("max(followed", "max(cards")]),
@@ -403,7 +412,7 @@ WRONG = {
         ("self.value = value", "pass"), ("and value", "and self.value")]),
     "a value-first card that keeps no rank": ("cards", "not a card", "", [
         *RIGHT["value before suit"], ("self.value = value", "rank = value"), ("card.value", "card.rank")]),
-    "fields with = for :": ("cards", "`suit = CardSuitType` does not", "needs a colon", card(
+    "fields with = for :": ("cards", "a name, a colon and a type", "", card(
         "from dataclasses import dataclass\n@dataclass(frozen=True)\nclass CardType:\n    suit = CardSuitType\n    value = int\n"
         "    points = property(lambda c: score(c.suit, c.value))")),
     "no @dataclass": ("cards", "takes none", "no `@dataclass`", card(
@@ -447,10 +456,6 @@ WRONG = {
     "main exits too soon": ("main", "calling `exit()`", "", [(SHOW, SHOW + "; exit()")]),
     "main needs a number typed": ("main", "pressing Enter", "", [(ANNOUNCE, ANNOUNCE + "\n    int(input())")]),
     "main deals nothing": ("main", "did not deal 52", "", function("main()", "print('Welcome')")),
-    "main itself prints too few": ("main", "all 52 cards", "", [(SHOW, f"for card in hands[seat][1:]: {PRINT}")]),
-    "main itself prints unsorted": ("main", "not sorted", "", [(SHOW, f"for card in hands[seat]: {PRINT}")]),
-    "main itself counts from 0": ("main", "not 1 to 4", "", [
-        *RIGHT["main prints the cards itself"], ('"Player", seat + 1', '"Player", seat')]),
     "Player number 0": ("main", "the number 0", "", [('"Player", seat + 1', '"Player number", seat')]),
     "half a hand, a card at a time": ("main", "did not print all of Player 1's", "", [
         (SHOW, "for card in sort_cards(hands[seat])[:6]: print_cards([card])")]),
@@ -471,7 +476,7 @@ WRONG = {
         ("def main():", "def main():\n    play(); play()\ndef play():"), (LEADER, "2, ")]),
     "never sorts, and debugs": ("main", "not sorted", "", [(SHOW, "print(vars(deck.cards[0])); print_cards(hands[seat])")]),
     "play again": ("main", "so let Enter end it", "", [("def main():", "def main():\n    while input('Again?') != 'n': play()\ndef play():")]),
-    "a filtered list is indexed": ("trick", "takes this trick", "its suit alone", [("cards.index", "followed.index")]),
+    "a filtered list is indexed": ("trick", "takes this trick", "", [("cards.index", "followed.index")]),
 }
 
 # These cost more than their own part, and so must be listed for a person.

@@ -13,7 +13,7 @@ from cardlib import CardClass, sort_cards
 from cardlib.hands import seeded_hands
 from cardlib.views import deal_frame, hand_frame
 from cardlib.widgets import dealer, shuffle_tester
-from cardlib.widgets.table import LARGEST_SEED
+from cardlib.widgets.live import LARGEST_SEED
 
 
 def test_the_seed_box_and_the_order_deal_again():

@@ -11,11 +11,7 @@ from cardlib.checks.card_bench import CardBench
 from cardlib.checks.deck_reader import arrange, stored_faces
 from cardlib.checks.hand_reader import as_hands, faces_if_cards, in_turn
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, CardType
-from cardlib.harness import Call, Fault
-from cardlib.harness.faults import Exited
-from cardlib.harness.output import Piece
-from cardlib.harness.ownership import own_methods
-from cardlib.harness.time_limits import repeat
+from cardlib.harness import Call, Exited, Fault, Piece, own_methods, repeat
 
 Hands = list[frozenset[CardType]]
 
@@ -47,14 +43,17 @@ class Run:
         self.has_exited = False
 
     def whole_deals(self) -> list[Hands]:
-        """List the deals of 52 different cards, whether deal_hands or main itself made them."""
+        """List the deals of 52 different cards, by deal_hands or by main. No deal is a Fault."""
         tables = self.tables.copy()
         if not tables:
             for cards in self.dealt.values():
                 for start in range(0, len(cards), DECK_SIZE):
                     tables.append(in_turn(cards[start : start + DECK_SIZE]))
         deals = [[frozenset(faces_if_cards(hand)) for hand in table] for table in tables]
-        return [hands for hands in deals if len(set().union(*hands)) == DECK_SIZE]
+        deals = [hands for hands in deals if len(set().union(*hands)) == DECK_SIZE]
+        if not deals:
+            raise self.fault("`main` did not deal 52 different cards into four hands.")
+        return deals
 
     def fault(self, saw: str, cause: str = "") -> Fault:
         """Make a fault whose evidence is this run, and mention what was unusual about it."""
@@ -67,7 +66,7 @@ class Run:
 
 def run_main(bench: CardBench) -> list[Run]:
     """Run main() up to 52 times. Over those, each card lies once in each slot of the deck."""
-    function = bench.find("main")
+    bench.find("main")
     runs: list[Run] = []
     _spy_on_the_deck(bench, runs)
     _spy_on_the_functions(bench, runs)
@@ -75,7 +74,7 @@ def run_main(bench: CardBench) -> list[Run]:
     for run in repeat(Run, DECK_SIZE, seconds=3):
         runs.append(run)
         try:
-            bench.call("main", function)
+            bench.run("main")
         except Exited:
             run.has_exited = True
         run.call = bench.guard.latest

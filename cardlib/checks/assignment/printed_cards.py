@@ -1,173 +1,131 @@
-"""Read what print_cards printed, card by card.
+"""Read what print_cards printed.
 
-Students lay a hand out in any way. So we try many ways to read it, such as "the suit is the last
-one before the value, and the points are the next number", and look for one that fits every hand.
+The rule: read in order, each card's value stands with its suit and its points, only once, and in
+the same arrangement for every card. Lines of code that print for debugging are left out.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from itertools import chain, combinations, islice, product
 from typing import NamedTuple
 
-from cardlib.checks.assignment.printed_layout import VIEWS, Value, read_values, words_of
-from cardlib.checks.assignment.printed_words import Token, Unclear, value_token
-from cardlib.deck import FACE_NAMES, CardType
-from cardlib.harness import Call, Fault
-from cardlib.harness.output import CodeLine, Piece, joined
+from cardlib.checks.assignment.printed_words import Token, Unclear, card_words, value_token
+from cardlib.deck import CardSuitType, CardType
+from cardlib.harness import Call, CodeLine, Fault, Piece, joined
 
-# How many numbers after a card's value its points may stand. 0 means at the end of the row.
-_STEPS = (1, -1, 2, -2, 3, -3, 4, -4, 0)
-_POINTS_APART = "We could not tell which points belong to which card."
+HOW_TO_BE_READ = "Print one line for each card, with its suit, its value and its points."
+# An arrangement: whether a suit comes before its value (1) or after it (-1), and how many numbers
+# from the value its points stand.
+_ARRANGEMENTS = list(product((1, -1), (1, -1, 2, -2, 3, -3)))
 # How many choices of the lines of code that are only for debugging we try.
-MOST_CHOICES = 60
-
-Scores = dict[CardType, int]
-# How far a way of reading got, and the fault that stopped it.
-Miss = tuple[tuple[int, ...], Fault]
+MOST_CHOICES = 200
 
 
 class Listing(NamedTuple):
     """A hand with its points, and what was printed for it."""
 
-    points: Scores
+    points: dict[CardType, int]
     output: list[Piece]
     call: Call
 
+    def words(self, lines: Collection[CodeLine]) -> list[Token]:
+        """List the suits, values and numbers that these lines of code printed."""
+        return [word for line, text in self.output if line in lines for word in card_words(text)]
 
-class Entry(NamedTuple):
-    """A suit and value, and what one way of reading takes for their points."""
-
-    face: tuple[Token | None, Token]
-    points: Token
-    # What stands between value and points. A total or a line's number has something else there.
-    gap: object
+    @property
+    def names(self) -> Counter[Token]:
+        """How often the hand has each suit and each face card."""
+        return _names([word for card in self.points for word in (card.suit, value_token(card))])
 
 
 def expect_each_card_once(listings: list[Listing]) -> None:
-    """Raise a Fault unless one way of reading finds each card of every hand, once."""
-    misses: list[Miss] = []
-    for unheard, view, side in product(_debug_lines(listings), VIEWS, (1, -1)):
-        # First the suits and values, and then the points.
-        hands = []
-        for listing in listings:
-            text = joined(piece for piece in listing.output if piece.line not in unheard)
-            hands.append(read_values(text, view, side))
-            faces = {value[:2] for value in hands[-1]}
-            if lost := [card for card in listing.points if _face(card) not in faces]:
-                misses.append(((0, len(hands), -len(lost)), _not_found(lost[0], listing)))
-                break
-        else:
-            for step in _STEPS:
-                miss = _miss_in_the_points(listings, hands, step)
-                if not miss:
-                    _expect_no_other_points(listings, unheard)
-                    return
-                misses.append(miss)
-            if (view, side) == ("rows", 1) and any(map(_keeps_points_apart, listings, hands)):
-                misses.append(((3,), Unclear(_POINTS_APART)))
-
-    # The reading that got furthest is the likeliest to be the student's.
-    _, fault = max(misses, key=lambda miss: miss[0])
-    fault.review_reason = Unclear.review_reason  # its layout may be one that we did not try
-    raise fault
-
-
-def _expect_no_other_points(listings: list[Listing], unheard: Collection[CodeLine]) -> None:
-    """List the work if the lines that we took for debugging give the cards other points."""
-    for points, output, call in listings:
-        text = joined(piece for piece in output if piece.line in unheard)
-        wanted = {(_face(card), abs(score)) for card, score in points.items()}
-        agreements = [0]
-        for side, step in product((1, -1), repeat=2):
-            entries = _entries(read_values(text, "rows", side), step)
-            if {entry.face for entry in entries}.issuperset(map(_face, points)):
-                agreements.append(len(wanted.intersection(entry[:2] for entry in entries)))
-        # Numbers that are right for most of the cards are meant to be their points.
-        if len(wanted) / 2 < max(agreements) < len(wanted):
-            raise Unclear(
-                "It prints each card twice, and not always with the same points.", call=call
-            )
-
-
-def _debug_lines(listings: list[Listing]) -> Iterator[Collection[CodeLine]]:
-    """Yield the choices of lines of code to leave out: none, then all but a few, or a few."""
-    yield ()
+    """Raise a Fault if the cards are printed wrongly, or Unclear if we cannot read them."""
     pieces = chain(*(listing.output for listing in listings))
-    lines = list({line: None for line, text in pieces if words_of(text)})
+    lines = list({line: None for line, text in pieces if card_words(text)})
+    for chosen in _choices(lines):
+        if _reads_right(listings, chosen):
+            for line in set(lines).difference(chosen):
+                _expect_no_rival(listings, line)
+            return
+
+    for listing in listings:
+        _judge_plain_rows(listing)
+    saw = "We could not read which suit, value and points go together in what it prints."
+    raise Unclear(saw, HOW_TO_BE_READ, call=listings[0].call)
+
+
+def _choices(lines: list[CodeLine]) -> Iterator[Collection[CodeLine]]:
+    """Yield the lines of code to read: all of them, and then a few or all but a few."""
+    yield lines
     choices = (combinations(lines, size) for size in range(1, len(lines) // 2 + 1))
     for few in islice(chain(*choices), MOST_CHOICES):
-        yield set(lines).difference(few)
         yield few
+        yield set(lines).difference(few)
 
 
-def _face(card: CardType) -> tuple[Token, Token]:
-    return card.suit, value_token(card)
+def _reads_right(listings: list[Listing], lines: Collection[CodeLine]) -> bool:
+    """Say whether one arrangement fits what these lines of code print for every hand."""
+    return any(
+        all(_fits(listing, listing.words(lines)[::side], step) for listing in listings)
+        for side, step in _ARRANGEMENTS
+    )
 
 
-def _entries(values: list[Value], step: int) -> list[Entry]:
-    """Pair each value with what stands `step` places from it."""
-    row_ends = {value.row: at for at, value in enumerate(values)}
-    entries = []
+def _fits(listing: Listing, words: list[Token], step: int) -> bool:
+    """Say whether each card's value comes after its suit, with its points `step` numbers on."""
+    # A suit may be named once more, in a heading.
+    if _names(words) - listing.names - Counter(CardSuitType):
+        return False
+
+    suit = None
+    values = []
+    for word in words:
+        if isinstance(word, CardSuitType):
+            suit = word
+        else:
+            values.append((suit, word))
+    numbers = {at: word for at, (_, word) in enumerate(values)}
+    beside = defaultdict[object, set[Token | None]](set)
     for at, value in enumerate(values):
-        there = at + step if step else row_ends[value.row]
-        if 0 <= there < len(values):
-            other = values[there]
-            gap = (other.row - value.row, values[max(at, there)].after)
-            entries.append(Entry(value[:2], other.token, gap))
-    return entries
+        beside[value].add(numbers.get(at + step))
+
+    # Where a 0 is left out, another card's value stands in its place, or nothing does.
+    in_place_of_0 = {None, *map(value_token, listing.points)}
+    for card, points in listing.points.items():
+        found = beside[card.suit, value_token(card)]
+        is_left_out = not points and found and found <= in_place_of_0
+        if abs(points) not in found and not is_left_out:
+            return False
+    return True
 
 
-def _miss_in_the_points(
-    listings: list[Listing], hands: list[list[Value]], step: int
-) -> Miss | None:
-    """Find what is wrong, if each card's points stand `step` places from its value."""
-    read = []
-    gaps = Counter[object]()
-    for listing, values in zip(listings, hands, strict=True):
-        read.append(_entries(values, step))
-        gap_by_card = {entry[:2]: entry.gap for entry in read[-1]}
-        for card, points in listing.points.items():
-            if gap := gap_by_card.get((_face(card), abs(points))):
-                gaps[gap] += 1
-            elif points:
-                return (1, len(read)), _not_found(card, listing)
+def _expect_no_rival(listings: list[Listing], line: CodeLine) -> None:
+    """Raise Unclear if a line that we left out may be the real one, and does not read right.
 
-    usual_gap = max(gaps, key=gaps.__getitem__, default=())
-    for at, listing in enumerate(listings):
-        if saw := _too_much(listing.points, read[at], usual_gap):
-            return (2, at), Fault(saw, call=listing.call)
-    return None
+    It may be if it lists the cards one by one, and either has the last word or prints many zeros.
+    """
+    listing = listings[0]
+    words = listing.words([line])
+    lines = [each for each, text in listing.output if card_words(text)]
+    lists_them = _names(words) == listing.names and lines.count(line) > 1
+    may_be_real = line == lines[-1] or words.count(0) > 3
+    if lists_them and may_be_real and not _reads_right(listings, [line]):
+        saw = "It prints each card twice, and only once with the right points."
+        raise Unclear(saw, HOW_TO_BE_READ, call=listing.call)
 
 
-def _not_found(card: CardType, listing: Listing) -> Fault:
-    saw = f"We could not find the {card} printed with its suit, value and points together."
-    return Fault(saw, call=listing.call)
+def _judge_plain_rows(listing: Listing) -> None:
+    """Raise a Fault if each row is just a suit and two more words, and they are not the cards."""
+    rows = list(filter(None, map(card_words, joined(listing.output).splitlines())))
+    if any(len(row) != 3 or len(set(row).intersection(CardSuitType)) != 1 for row in rows):
+        return
+    for card, points in listing.points.items():
+        if {card.suit, value_token(card), abs(points)} not in map(set, rows):
+            saw = f"We could not find the {card} printed with its suit, value and points together."
+            raise Fault(saw, call=listing.call)
+    if len(rows) > len(listing.points):
+        raise Fault(f"It prints {len(rows)} cards for a hand of 13.", call=listing.call)
 
 
-def _too_much(hand: Scores, entries: list[Entry], usual_gap: object) -> str:
-    """Say which card is printed twice, or with points that it does not have. Else give ""."""
-    entries = [entry for entry in entries if entry.gap == usual_gap]
-    printed = Counter((entry.face[1], entry.points) for entry in entries)
-    wanted = Counter((value_token(card), abs(points)) for card, points in hand.items())
-
-    for card, points in hand.items():
-        beside = {entry.points for entry in entries if entry.face == _face(card)}
-        # Where a 0 is left out, the next card's value may stand in its place.
-        strays = beside.difference(map(value_token, hand))
-        if strays and not points and 0 not in beside:
-            return f"The {card} scores 0, but it is printed with “{min(map(str, strays))}”."
-
-        # Two other numbers, such as a line's number and a value, may look like a card that scores.
-        is_unmistakable = card.value in FACE_NAMES or not (points or card.value in hand.values())
-        key = (value_token(card), abs(points))
-        if is_unmistakable and printed[key] > wanted[key]:
-            return f"“{key[0]}” is printed more often than this hand has it."
-    return ""
-
-
-def _keeps_points_apart(listing: Listing, values: list[Value]) -> bool:
-    """Say whether a hand that scores has its face cards side by side, with no points between."""
-    faces = [(value.row, at) for at, value in enumerate(values) if isinstance(value.token, str)]
-    row, start = min(faces, default=(0, 0))
-    side_by_side = [(row, start + count) for count in range(len(FACE_NAMES))]
-    return faces == side_by_side and all(listing.points.values())
+def _names(words: list[Token]) -> Counter[Token]:
+    return Counter(word for word in words if not isinstance(word, int))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any
 
 from cardlib._card_reader import fields_of
 from cardlib._describing import describe
@@ -18,8 +17,7 @@ from cardlib.checks.hand_reader import (
     wrong_kind,
 )
 from cardlib.deck import DECK_SIZE, FRESH_ORDER
-from cardlib.harness import Blocked, Call, Fault, Guard, NotStarted, is_stub, same
-from cardlib.harness.time_limits import repeat
+from cardlib.harness import Blocked, Call, Fault, Function, Guard, NotStarted, is_stub, repeat, same
 
 
 class Shuffler:
@@ -95,7 +93,7 @@ class Shuffler:
         return [str(fields_of(card) or card) for card in cards]
 
 
-def measure(shuffle: Callable[..., Any], trials: int) -> Tally:
+def measure(shuffle: Function, trials: int) -> Tally:
     """Tally a deck class, or a function that shuffles a list. Raises Fault if it is broken."""
     with Guard().on() as guard:
         guard.protect(shuffle)
@@ -107,7 +105,7 @@ def measure(shuffle: Callable[..., Any], trials: int) -> Tally:
         return Tally(list(repeat(once, trials, seconds=10)))
 
 
-def _order_of_a_list(bench: CardBench, shuffle: Callable[..., Any]) -> Order:
+def _order_of_a_list(bench: CardBench, shuffle: Function) -> Order:
     """Have a function shuffle a fresh list, and list the slot that each card started in."""
     name = getattr(shuffle, "__name__", "the shuffle")
     if is_stub(shuffle):

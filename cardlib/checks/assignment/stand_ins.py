@@ -5,7 +5,7 @@ A stand-in that has had to guess returns what to mend first, and a failure is th
 
 import inspect
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, EnumType, IntEnum
@@ -27,9 +27,7 @@ from cardlib.checks.deck_reader import (
 from cardlib.checks.hand_reader import holder, in_turn, is_whole
 from cardlib.checks.rules import Rules
 from cardlib.deck import DECK_SIZE, CardSuitType
-from cardlib.harness import Crash, Fault, NotStarted, RiskyHabit
-from cardlib.harness.faults import Runaway
-from cardlib.harness.ownership import is_from_the_kit
+from cardlib.harness import Crash, Fault, Function, NotStarted, RiskyHabit, Runaway, is_from_the_kit
 
 
 def mend_cards(bench: CardBench, fault: Fault) -> str:
@@ -68,6 +66,7 @@ def plain_card_class(rules: Rules, names: tuple[str, str] = ("suit", "value")) -
         if theirs != ours:
             setattr(CardType, theirs, property(attrgetter(ours)))
     CardType.__qualname__ = "CardType"
+    CardType.__module__ = "__main__"  # a message takes it for the student's, as their test does
     return CardType
 
 
@@ -152,7 +151,7 @@ def _refill(deck: object, cards: list[Any]) -> None:
     setattr(deck, name, cards.copy())
 
 
-def _set_method(owner: type, name: str, method: Callable[..., Any]) -> None:
+def _set_method(owner: type, name: str, method: Function) -> None:
     """Put a method in a class, under every spelling of its name."""
     method.__qualname__ = name  # Python's errors call it this
     for spelling in spellings(name):
@@ -170,7 +169,7 @@ def routine(name: str, *more_answers: Any) -> dict[str, Any]:
     return {"defines": [name], "answers": answers, "stand_in": stand_in}
 
 
-def given(name: str, course: dict[str, Any]) -> Callable[..., Any]:
+def given(name: str, course: dict[str, Any]) -> Function:
     """Supply a function for `main` to use, in a course that does not ask the student for it."""
     return partial(ROUTINES[name], rules=Rules.read(course.get("rules", {})))
 
@@ -196,7 +195,7 @@ def _first_player(hands: Any, *_: object, rules: Rules, **__: object) -> int:
     return holder(hands, [rules.lead])
 
 
-ROUTINES: dict[str, Callable[..., Any]] = {
+ROUTINES: dict[str, Function] = {
     "deal_hands": _deal_hands,
     "sort_cards": _sort_cards,
     "print_cards": _print_cards,

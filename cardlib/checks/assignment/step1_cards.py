@@ -21,9 +21,9 @@ from cardlib.harness import (
     RiskyHabit,
     established_cause,
     is_stub,
+    own_methods,
     part,
 )
-from cardlib.harness.ownership import own_methods
 
 _WRONG_POINTS = {
     "No card scores anything.": lambda _: 0,
@@ -99,16 +99,8 @@ def _judge_card_class(bench: CardBench, card_class: Any) -> None:
 
 def _expect_two_fields(card_class: type) -> None:
     """Raise a Fault if a dataclass or a named tuple lacks a field for the suit or the value."""
-    fields = getattr(card_class, "__match_args__", None)
-    if fields is None or len(fields) > 1:
-        return
-
-    for name, kind in vars(card_class).items():
-        if isinstance(kind, type):
-            saw = f"`{name} = {kind.__name__}` does not make a field of `CardType`."
-            raise Fault(saw, f"A field needs a colon: `{name}: {kind.__name__}`.")
-    if fields:
-        raise Fault(f"`CardType` has only one field, `{fields[0]}`. It needs a suit and a value.")
+    if len(getattr(card_class, "__match_args__", ("suit", "value"))) == 1:
+        raise Fault("`CardType` has only one field. A field is a name, a colon and a type.")
 
 
 def _expect_a_constructor(card_class: Any) -> None:
@@ -148,9 +140,10 @@ def points(bench: CardBench) -> None:
     if misses := [case for case in cases if case.outcome != right[case.arguments[0]]]:
         [face], score, call = misses[0]
         others = ", ".join(f"the {case.arguments[0]} scores {case.outcome}" for case in misses[1:3])
-        more = f", and {len(misses) - 3} more are wrong" if len(misses) > 3 else ""
         saw = f"Your {face} scores {score}; it should score {right[face]}. "
-        saw += f"Also, {others}{more}." if others else "The other cards are right."
+        saw += (
+            f"Also, {others}: {len(misses)} are wrong." if others else "The other cards are right."
+        )
         raise Fault(saw, established_cause(cases, _WRONG_POINTS), call=call)
 
     if inspect.isfunction(member):

@@ -6,9 +6,7 @@ from typing import Any
 
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.deck_reader import METHODS, spellings
-from cardlib.harness import Fault, NotStarted, is_stub, part
-from cardlib.harness.ownership import is_learner_function
-from cardlib.harness.source import source_of
+from cardlib.harness import Fault, NotStarted, is_learner_function, is_stub, part, source_of
 
 # "Requires" and "Ensures" are labels only before a colon: a description may begin with either.
 _LABEL = re.compile(

@@ -29,12 +29,10 @@ from cardlib.harness import (
 _WRONG: dict[str, WrongRules] = {
     "get_size": {
         "It says 52 however many cards have been dealt.": lambda _: DECK_SIZE,
-        "It is always 1 too low.": lambda left: left - 1,
-        "It is always 1 too high.": lambda left: left + 1,
     },
     "is_empty": {
         "Its answer is always the opposite of the right one.": lambda left: left != 0,
-        "It returns a text, and not `True` or `False`.": lambda left: str(left == 0),
+        "It returns a string, and not `True` or `False`.": lambda left: str(left == 0),
     },
     "deal_card": {},
 }
@@ -139,11 +137,6 @@ def deal_card(bench: CardBench) -> None:
     if _deal_out(bench, other) != dealt and are_alike:
         raise Fault("Two decks in the same order dealt their cards in different orders.")
 
-    with suppress(Crash):
-        if bench.have_passed("deck") and hasattr(bench.call_method(first, "deal_card"), "suit"):
-            saw = "An empty deck dealt a 53rd card. That is allowed, but it can hide a bug."
-            raise Advice(saw)
-
 
 def _deal_out(bench: CardBench, deck: object) -> list[CardType]:
     """Deal all 52 cards and return them. Judge the size and the emptiness at each step."""
@@ -160,24 +153,21 @@ def _deal_out(bench: CardBench, deck: object) -> list[CardType]:
 
 def _judge_answers(answers: list[Case]) -> list[CardType]:
     """Raise a Fault for the first wrong answer to _SCRIPT, or else return the cards dealt."""
-    dealt: dict[CardType, Call] = {}
+    dealt = []
     for turn, (_, outcome, call) in enumerate(answers):
         left, method = _SCRIPT[turn]
         opening = f"{_when(left)}, `{method}` returned"
         mistake = _mistake_in(outcome, method, left)
         if method == "deal_card" and not mistake:
             [face] = checked_faces([outcome], opening, call)
-            if face in dealt:
-                mistake = f"the {face} again"
-            else:
-                dealt[face] = call
+            mistake = f"the {face} again" if face in dealt else ""
+            dealt.append(face)
 
         if mistake:
             same_method = answers[turn % len(_WRONG) :: len(_WRONG)]
             cause = established_cause(same_method, _WRONG[method]) if len(same_method) > 2 else ""
-            last_deal = next(reversed(dealt.values()), None)
-            raise Fault(f"{opening} {mistake}.", cause, call=call, since=last_deal)
-    return list(dealt)
+            raise Fault(f"{opening} {mistake}.", cause, call=call)
+    return dealt
 
 
 def _mistake_in(outcome: object, method: str, left: int) -> str:

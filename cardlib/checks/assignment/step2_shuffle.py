@@ -12,8 +12,7 @@ from cardlib.checks.assignment.shuffle_stats import Order, Tally
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.hand_reader import faces_if_cards
 from cardlib.deck import CardClass
-from cardlib.harness import Advice, Crash, Fault, part
-from cardlib.harness.time_limits import repeat
+from cardlib.harness import Advice, Call, Crash, Fault, part, repeat
 
 # Enough to show the commonest bias at about twice the score that flags it.
 TRIALS = 1_200
@@ -41,19 +40,11 @@ def shuffle(bench: CardBench) -> None:
         orders += trials
         tally = Tally(orders)
 
-    if all(order == sorted(order) for order in orders):
+    if tally.unmoved == len(orders[0]):
         saw = "After `shuffle_card`, the deck's cards are in the same order as before."
         raise Fault(saw, call=call)
-    _expect_many_orders(bench, shuffler, orders)
-    if tally.neighbours_kept > MOST_NEIGHBOURS_KEPT * len(orders[0]):
-        saw = f"A deck has 51 pairs of neighbouring cards, and {tally.neighbours_kept:.0f} "
-        saw += "are still side by side after your shuffle. A fair shuffle leaves about 2."
-        raise Fault(saw, call=call)
-    for slot, card in enumerate(orders[0]):
-        if tally.counts[card][slot] == tally.trials:
-            what = "never moved" if card == slot else "was always the same one"
-            saw = f"We shuffled {tally.trials:,} new decks, and the card in slot {slot} {what}."
-            raise Fault(saw, call=call)
+    _expect_many_orders(shuffler, orders)
+    _expect_the_cards_to_move(tally, orders[0], call)
     if bench.have_passed("deck", "deal_card"):
         _expect_a_true_size(bench)
 
@@ -61,6 +52,23 @@ def shuffle(bench: CardBench) -> None:
         cause = "This part still passes. "
         cause += "Lesson 06 shows where bias comes from, and how to remove it."
         raise Advice(tally.verdict("Your shuffle"), cause, picture=draw_heatmap(tally.counts).html)
+
+
+def _expect_the_cards_to_move(tally: Tally, order: Order, call: Call) -> None:
+    """Raise a Fault if much of the deck stays as it was. `order` is one of the shuffles."""
+    if 2 * tally.unmoved >= len(order):
+        saw = f"After your shuffle, {tally.unmoved:.0f} cards are still where they were before, "
+        saw += "on average. A fair shuffle leaves about 1."
+        raise Fault(saw, call=call)
+    if tally.neighbours_kept > MOST_NEIGHBOURS_KEPT * len(order):
+        saw = f"A deck has 51 pairs of neighbouring cards, and {tally.neighbours_kept:.0f} "
+        saw += "are still side by side after your shuffle. A fair shuffle leaves about 2."
+        raise Fault(saw, call=call)
+    for slot, card in enumerate(order):
+        if tally.counts[card][slot] == tally.trials:
+            what = "never moved" if card == slot else "was always the same one"
+            saw = f"We shuffled {tally.trials:,} new decks, and the card in slot {slot} {what}."
+            raise Fault(saw, call=call)
 
 
 def _expect_a_true_size(bench: CardBench) -> None:
@@ -83,7 +91,7 @@ def _expect_a_true_size(bench: CardBench) -> None:
     raise Fault(saw, call=call)
 
 
-def _expect_many_orders(bench: CardBench, shuffler: Shuffler, orders: list[Order]) -> None:
+def _expect_many_orders(shuffler: Shuffler, orders: list[Order]) -> None:
     """Raise a Fault if the same few orders come up again and again."""
     distinct = len(set(map(tuple, orders)))
     if distinct >= 5:
@@ -91,14 +99,9 @@ def _expect_many_orders(bench: CardBench, shuffler: Shuffler, orders: list[Order
 
     # A shuffle that takes its seed from the clock gives a new order a second later.
     threading.Event().wait(1.05)
-    bench.guard.last_seed = None
     if shuffler.order() not in orders:
         raise Advice("Shuffles in the same second give the same order, so this shuffle is biased.")
 
-    seed = bench.guard.last_seed
-    cause = ""
-    if distinct == 1 and seed is not None:
-        cause = f"Your code sets the seed to {describe(seed)}, and a seed repeats its numbers."
     outcome = "the same order" if distinct == 1 else f"one of {distinct} orders"
-    saw = f"Every new deck that we shuffled came out in {outcome}."
-    raise Fault(saw, cause, call=shuffler.first_call)
+    saw = f"Every new deck that we shuffled came out in {outcome}. Each must get a new one."
+    raise Fault(saw, call=shuffler.first_call)

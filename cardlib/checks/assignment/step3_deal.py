@@ -1,6 +1,5 @@
 """Step 3: deal_hands."""
 
-from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
@@ -20,13 +19,12 @@ from cardlib.checks.hand_reader import (
 )
 from cardlib.deck import DECK_SIZE, CardType
 from cardlib.hands import PLAYERS
-from cardlib.harness import Advice, Call, Case, Fault, WrongRules, established_cause, part
-from cardlib.harness.calls import NOTHING
+from cardlib.harness import NOTHING, Advice, Call, Case, Fault, WrongRules, established_cause, part
 
 
-def _hands(cards: list[CardType], turns: Iterable[int] = range(PLAYERS)) -> list[set[CardType]]:
-    """Deal these cards one at a time. `turns` says when each player is served, from 0."""
-    return [set(in_turn(cards)[turn]) for turn in turns]
+def _hands(cards: list[CardType]) -> list[set[CardType]]:
+    """Deal these cards one at a time."""
+    return list(map(set, in_turn(cards)))
 
 
 _WRONG: WrongRules = {
@@ -34,8 +32,7 @@ _WRONG: WrongRules = {
     "The cards go round the other way, from Player 4 to Player 1.": (
         lambda cards: _hands(cards)[::-1]
     ),
-    "The first card goes to Player 2.": lambda cards: _hands(cards, [3, 0, 1, 2]),
-    "The first card goes to Player 4.": lambda cards: _hands(cards, [1, 2, 3, 0]),
+    "The first card goes to Player 2.": lambda cards: _hands(cards[-1:] + cards[:-1]),
 }
 
 

@@ -18,14 +18,13 @@ from cardlib.deck import CardType, suit_name
 from cardlib.harness import Fault, RiskyHabit, WrongRules, established_cause, part
 
 
-def _by_value(hand: list[Any], sign: int = 1) -> list[CardType]:
-    return sorted(faces_of(hand), key=lambda card: sign * card.value)
+def _by_value(hand: list[Any]) -> list[CardType]:
+    return sorted(faces_of(hand), key=lambda card: card.value)
 
 
 _WRONG: WrongRules = {
     "No card moved, in any hand that we tried.": faces_of,
     "It orders the cards by their values alone.": _by_value,
-    "It orders the cards by their values alone, highest first.": lambda hand: _by_value(hand, -1),
 }
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from cardlib.checks.assignment import stand_ins
 from cardlib.checks.card_bench import CardBench
-from cardlib.checks.hand_reader import holder, in_turn, wrong_kind
+from cardlib.checks.hand_reader import expect_kind, holder, in_turn
 from cardlib.deck import DECK_SIZE, FRESH_ORDER
 from cardlib.hands import TWO_OF_CLUBS
 from cardlib.harness import WrongRules, part
@@ -31,8 +31,7 @@ def first_player(bench: CardBench) -> None:
     }
 
     def read(result: object, _: object) -> object:
-        if not isinstance(result, Number):
-            raise wrong_kind(bench.guard.latest, "a player's number")
+        expect_kind(bench.guard.latest, Number, "a player's number")
         return result
 
     bench.compare("first_player", _tables(bench), right, wrong, read)

@@ -9,11 +9,14 @@ from cardlib.checks.assignment.faulty_decks import FLAWS, our_deck
 from cardlib.checks.card_bench import CardBench
 from cardlib.harness import Bench, Crash, Fault, part
 
+_ANY_ORDER = "It passes on one that deals in another order. A right deck may start in any order."
+
 
 @part("Testing a deck", marks=16, needs=["points"], defines=["test_deck"])
 def test_deck(bench: CardBench) -> None:
     """`test_deck(deck_class)` finishes quietly on any right deck, and fails an `assert` on a
-    faulty one. Each faulty deck that does so earns an equal share of the marks.
+    faulty one. A right deck may start in any order. Each faulty deck that it catches earns an equal
+    share of the marks.
     """
     bench.find("test_deck")
     own = bench.cards()
@@ -70,8 +73,8 @@ def judge_a_test(
             bench.call(name, function, type(right.__name__, (right,), {"__new__": new}))
         except Crash as crash:
             crash.saw = f"We gave it a class that is right, and {crash.saw}"
+            crash.cause = crash.cause if right is right_classes[0] else _ANY_ORDER
             raise
-
     misses = {}
     for flaw, faulty in faulty_classes.items():
         try:

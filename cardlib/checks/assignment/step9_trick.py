@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator
-from itertools import chain, product
+from itertools import product
 from typing import Any
 
 from cardlib._card_reader import face_of, points_of
@@ -11,17 +11,16 @@ from cardlib.checks.card_bench import CardBench
 from cardlib.checks.hand_reader import faces_of, wrong_kind
 from cardlib.deck import CardSuitType
 from cardlib.hands import PLAYERS
-from cardlib.harness import Case, Fault, WrongRules, established_cause, part, same
+from cardlib.harness import Case, Fault, Function, WrongRules, established_cause, part, same
 
-# The share of the marks for finding every winner, but not the points.
-WINNER_ONLY = 10 / 14
+# The shares of the marks: for the card that wins, for its player's seat, and for the points.
+CARD = 6 / 14
+SEAT = 4 / 14
+POINTS = 4 / 14
 
 _WRONG_POINTS: WrongRules = {
     "You add up only the cards of the suit led.": (
         lambda cards, _: _points(_of_suit(cards, face_of(cards[0]).suit))
-    ),
-    "You add up the cards' values, and not their points.": (
-        lambda cards, _: sum(card.value for card in faces_of(cards))
     ),
 }
 
@@ -29,43 +28,60 @@ _WRONG_POINTS: WrongRules = {
 @part("Taking a trick", marks=14, needs=["points"], defines=["take_trick"])
 def trick(bench: CardBench) -> None:
     """`take_trick(cards, leader)` returns the player who played {winner}, and the points of all
-    four cards.
+    four cards. The winning card, its player's number and the points each earn a share of the marks.
     """
     trump = bench.rules.trump
     right = winner(trump)
     cases = bench.observe("take_trick", _tricks(bench))
 
-    def fault(case: Case, saw: str, cause: str, share: float = 0) -> Fault:
-        cards, leader = case.arguments
-        expected = right(cards, leader), _points(cards)
-        return Fault(saw, cause, call=case.call, expected=expected, share=share)
+    def answer(cards: list[Any], leader: int) -> tuple[int, int]:
+        return right(cards, leader), _points(cards)
 
     for case in cases:
         if not isinstance(case.outcome, tuple | list) or len(case.outcome) != 2:
             raise wrong_kind(case.call, "a player and the points")
 
     players = [case._replace(outcome=case.outcome[0]) for case in cases]
-    for case in players:
-        player = right(*case.arguments)
-        if not same(case.outcome, player):
-            saw = f"Player {player} takes this trick, but you said {describe(case.outcome)}."
-            raise fault(case, saw, established_cause(players, _wrong_winners(trump)))
-
     totals = [case._replace(outcome=case.outcome[1]) for case in cases]
-    for case in totals:
-        worth = _points(case.arguments[0])
-        if not same(case.outcome, worth):
-            saw = f"This trick is worth {worth}, but you said {describe(case.outcome)}."
-            cause = established_cause(totals, _WRONG_POINTS)
-            raise fault(case, f"Your winners are all right. {saw}", cause, WINNER_ONLY)
+    wrong_players = [case for case in players if not same(case.outcome, right(*case.arguments))]
+    wrong_totals = [case for case in totals if not same(case.outcome, _points(case.arguments[0]))]
+    if not wrong_players + wrong_totals:
+        return
+
+    (cards, leader), said, call = (wrong_players + wrong_totals)[0]
+    expected = answer(cards, leader)
+    if not wrong_players:
+        saw = f"Your winners are all right. This trick is worth {expected[1]}, but you said "
+        cause = established_cause(totals, _WRONG_POINTS)
+        share = CARD + SEAT
+    else:
+        saw = f"Player {expected[0]} takes this trick, but you said "
+        cause = established_cause(players, _wrong_winners(trump))
+        share = _share_for_the_winner(players, right) + (0 if wrong_totals else POINTS)
+        if all(same(case.outcome[::-1], answer(*case.arguments)) for case in cases):
+            share = CARD + POINTS  # both numbers are right, and only in the wrong order
+    raise Fault(f"{saw}{describe(said)}.", cause, call=call, expected=expected, share=share)
+
+
+def _share_for_the_winner(players: list[Case], right: Callable[..., int]) -> float:
+    """Say which is right in answers that are not all right: the card, the seat or neither."""
+    # For each trick: the winning card's turn, and the answers for leaders 1 to 4, as in "3412".
+    answers = set()
+    for at in range(0, len(players), PLAYERS):
+        said = "".join(str(case.outcome) for case in players[at : at + PLAYERS])
+        answers.add((right(*players[at].arguments), said))
+    rounds = {said for _, said in answers}
+    if len(answers) == len(rounds) == PLAYERS:  # the winning card alone decides the answer
+        return CARD
+    goes_round_the_table = {"1234", "2341", "3412", "4123"} >= rounds
+    return SEAT if goes_round_the_table and len(rounds) > 1 else 0
 
 
 def winner(
     trump: CardSuitType | None,
-    pick: Callable[..., Any] = max,
+    pick: Function = max,
     follows_suit: bool = True,
     seat: Callable[[int, int], int] = lambda leader, turn: (leader - 1 + turn) % PLAYERS + 1,
-    counts_every_card: bool = True,
 ) -> Callable[[list[Any], int], int]:
     """Make the rule for who takes a trick. Giving any argument but `trump` makes a wrong rule.
 
@@ -77,7 +93,7 @@ def winner(
         suit = trump if any(card.suit is trump for card in played) else played[0].suit
         rivals = [card for card in played if card.suit is suit or not follows_suit]
         best = pick(rivals, key=lambda card: card.value)
-        return seat(leader, (played if counts_every_card else rivals).index(best))
+        return seat(leader, played.index(best))
 
     return rule
 
@@ -97,9 +113,6 @@ def _wrong_winners(trump: CardSuitType | None) -> WrongRules:
         "Where Player 4 takes the trick, you return 0.": (
             winner(trump, seat=lambda leader, turn: (leader + turn) % 4)
         ),
-        "You find the winning card, but count its turn among the cards of its suit alone.": (
-            winner(trump, counts_every_card=False)
-        ),
         "The leader takes all your tricks.": lambda _, leader: leader,
         "The first of your two numbers is the points, and it should be the player.": (
             lambda cards, _: _points(cards)
@@ -116,11 +129,10 @@ def _of_suit(cards: list[Any], suit: CardSuitType) -> list[Any]:
 
 
 def _tricks(bench: CardBench) -> Iterator[tuple[list[Any], int]]:
-    """Yield tricks, each with its leader, in which about half the cards follow suit."""
+    """Yield tricks in which about half the cards follow suit, each with all four leaders."""
     chance = random.Random(0)
     deck = bench.cards()
-    by_suit = {suit: _of_suit(deck, suit) for suit in CardSuitType}
-    for leader, suit in product(range(1, PLAYERS + 1), [*CardSuitType] * 12):
-        led, *following = chance.sample(by_suit[suit], 4)
-        others = list(chain(*(by_suit[other] for other in by_suit if other is not suit)))
-        yield [led, *chance.sample(following + chance.sample(others, 3), 3)], leader
+    for suit in [*CardSuitType] * 30:
+        led, *following = chance.sample(_of_suit(deck, suit), 4)
+        others = chance.sample([card for card in deck if face_of(card).suit is not suit], 3)
+        yield from product([[led, *chance.sample(following + others, 3)]], [1, 2, 3, 4])

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.course.course_file import Course, missing_parts
 from cardlib.checks.course.handout import assignment_texts
 from cardlib.checks.deck_reader import stored, stored_faces
 from cardlib.checks.kit import title_of, which_notebook
-from cardlib.harness import AssignmentSpec, Fault, Guard, Mismatch, Report
+from cardlib.harness import AssignmentSpec, Fault, Guard, Mismatch, Namespace, Report
 
 # By lesson 05 a lesson holds all of Part A, so only these show that it is the assignment.
 _BEYOND_THE_LESSONS = re.compile(r"check\(globals\(\)|def +(test_deck|take_trick)\b")
@@ -27,8 +26,6 @@ class CardSpec(AssignmentSpec):
     def __init__(self, course: Course) -> None:
         super().__init__(course.rubric)
         self._course = course
-        # The text cells that students were given, for each course that a file has named.
-        self._texts: dict[str, set[str]] = {}
 
     def other_notebook(self, source: str) -> str:
         """Name the kit's other notebook that a file is, unless the assignment was done in it."""
@@ -41,10 +38,8 @@ class CardSpec(AssignmentSpec):
         course = self._course
         with suppress(ValueError):
             course = Course.carried_by(source)
-        key = repr(course.settings)
-        if key not in self._texts:
-            self._texts[key] = set(map(_bare_text, assignment_texts(course)))
-        return tuple(text for text in texts if _bare_text(text) not in self._texts[key])
+        given = set(map(_bare_text, assignment_texts(course)))
+        return tuple(text for text in texts if _bare_text(text) not in given)
 
     def mismatch(self, source: str) -> Mismatch:
         """Say whether a file was made for another course than the one that it is marked by."""
@@ -74,7 +69,7 @@ class CardSpec(AssignmentSpec):
             is_foreign=names_a_course and differing != ["marks"],
         )
 
-    def try_out(self, namespace: dict[str, Any], report: Report) -> tuple[str, str]:
+    def try_out(self, namespace: Namespace, report: Report) -> tuple[str, str]:
         """Run main(). Return what it printed, and a reason to look if it belies a low mark."""
         lost = [result for result in report.results if not result.passed]
         failed = [result for result in lost if result.status != "not started"]
@@ -83,7 +78,7 @@ class CardSpec(AssignmentSpec):
             bench = CardBench(namespace, guard, {})
             guard.output.listen()
             try:
-                guard.call("main", bench.find("main"))
+                bench.run("main")
             except Fault as fault:
                 return f"{guard.printed}\n({fault.saw})", ""
             printed = guard.printed

@@ -13,8 +13,7 @@ from cardlib.checks.course.wording import phrases
 from cardlib.checks.deck_reader import spellings
 from cardlib.checks.parts import PARTS
 from cardlib.checks.rules import COURSE_VARIABLE, Rules, checked_table
-from cardlib.harness import Rubric
-from cardlib.harness.assignment_spec import FIRST_COLUMNS, NOTE_COLUMNS
+from cardlib.harness import FIRST_COLUMNS, NOTE_COLUMNS, Rubric
 
 LARGEST_COURSE_FILE = 100_000
 MOST_MARKS = 10_000

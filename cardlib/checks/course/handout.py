@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -59,8 +58,11 @@ def _read_me() -> str:
 
     opening = Path(__file__).with_suffix(".md").read_text("utf-8").replace("VERSION", __version__)
     readme = str(metadata("cardlib-notebooks").json["description"])
-    wanted = r"(?ms)^## (?:On Google Colab|If something goes wrong)$.*?(?=^## )"
-    return f"{opening}\n{''.join(re.findall(wanted, readme))}"
+    _, _, rest = readme.partition("<!--handout-->")
+    sections, end, _ = rest.partition("<!--/handout-->")
+    if not end:
+        raise ValueError("the installed README has lost its <!--handout--> comments")
+    return opening + sections
 
 
 def _students_notebooks(course: Course) -> dict[str, str]:

@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from cardlib.checks.course.card_spec import CardSpec
 from cardlib.checks.course.course_file import Course
@@ -11,8 +10,16 @@ from cardlib.checks.kit import notebook_names, statements_of, title_of, which_no
 from cardlib.checks.lessons.lesson import Lesson, lesson_parts
 from cardlib.checks.problems.declared import judge_problems, problems_in
 from cardlib.checks.problems.judge import rubric_of
-from cardlib.harness import AssignmentSpec, Mismatch, NotStarted, Report, Rubric
-from cardlib.harness.source import parse, source_of
+from cardlib.harness import (
+    AssignmentSpec,
+    Mismatch,
+    Namespace,
+    NotStarted,
+    Report,
+    Rubric,
+    parse,
+    source_of,
+)
 
 _SHOWING = re.compile(
     r"@problem\(|(if )?(lesson\.\w+|has|finish|check_exercise|watch|play|shuffle_tester)\("
@@ -52,7 +59,7 @@ class NotebookSpec(AssignmentSpec):
         absent = ", ".join(part.title for part in parts if part.defines[0] not in source)
         return Mismatch(f"It may be an older copy, since it lacks: {absent}." if absent else "")
 
-    def judge(self, namespace: dict[str, Any]) -> Report:
+    def judge(self, namespace: Namespace) -> Report:
         """Judge as the notebook's last cell does, and give a mark for each exercise that passes."""
         parts = list(self.rubric.parts)
         if self._problems:

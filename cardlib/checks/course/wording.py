@@ -60,7 +60,11 @@ def _run_name(low: CardType, high: CardType) -> str:
 def _sample(rules: Rules) -> str:
     """A sample of what the whole program prints."""
     hand = rules.sort({CardType(*card) for card in _SAMPLE} - {rules.lead})
-    heading, *first, last = rules.columns(hand)
+    heading = "Suit     Value  Points"
+    *first, last = [
+        f"{suit_name(card.suit):<9}{value_name(card.value):<7}{rules.points[card]:>6}"
+        for card in hand
+    ]
     rows = "\n".join(first)
     return (
         "```text\n"

@@ -7,6 +7,8 @@ from functools import partial
 from itertools import pairwise, permutations, starmap
 from typing import Any
 
+import pandas as pd
+
 from cardlib._card_reader import face_of, fields_of
 from cardlib._describing import describe
 from cardlib.checks.assignment.faulty_decks import DROPS, SAME_SIZE, our_deck
@@ -15,7 +17,7 @@ from cardlib.checks.assignment.step2_contracts import missing_from
 from cardlib.checks.assignment.step8_test_deck import judge_a_test
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.deck_reader import METHODS, written_name
-from cardlib.checks.hand_reader import checked_faces, difference, in_blocks
+from cardlib.checks.hand_reader import checked_faces, difference, expect_kind, in_blocks
 from cardlib.deck import FRESH_ORDER, VALUES, CardSuitType, CardType
 from cardlib.hands import seeded_hands
 from cardlib.harness import Blocked, Crash, Fault, NotStarted, WrongRules, by_name, part
@@ -61,7 +63,7 @@ def card_table(bench: CardBench) -> None:
     """
 
     def columns(frame: Any, _: object) -> object:
-        _expect_a_frame(bench, frame)
+        expect_kind(bench.guard.latest, pd.DataFrame, "a DataFrame")
         if absent := [name for name in ("suit", "value", "points") if name not in frame]:
             raise bench.fault(f"The table has no column called `{absent[0]}`.")
         return frame.to_dict("list")
@@ -83,8 +85,7 @@ def make_cards(bench: CardBench) -> None:
     """`make_cards()` returns a new list of 52 cards: suit by suit, and from 2 up to 14 in each."""
     first, second = bench.observe("make_cards", [[], []])
     for _, cards, call in (first, second):
-        if not isinstance(cards, list):
-            raise Fault(f"`make_cards` returned {describe(cards)}, not a list.", call=call)
+        expect_kind(call, list, "a list")
         found = checked_faces(cards, "The list holds", call)
         if found != list(FRESH_ORDER):
             detail = difference(found) or "They are in the wrong order."
@@ -199,7 +200,6 @@ def heart_points(bench: CardBench) -> None:
     deals = [[deal_frame(seeded_hands(seed))] for seed in (7, 1, 42)]
     wrong = {
         "It adds up every suit.": _totals,
-        "It finds no points at all.": lambda _: _NO_POINTS,
         "We gave it three different deals, and it gave the totals of seed 7's deal each time. "
         "It must work on the table that it is given.": lambda _: right(*deals[0]),
     }
@@ -213,7 +213,7 @@ def points_table(bench: CardBench) -> None:
     """
 
     def read(frame: Any, _: object) -> object:
-        _expect_a_frame(bench, frame)
+        expect_kind(bench.guard.latest, pd.DataFrame, "a DataFrame")
         names = [*frame.index.names, *frame.columns]
         if names.count("player") != 1 or "points" not in frame.columns:
             raise bench.fault("The table needs the columns `player` and `points`.")
@@ -233,8 +233,6 @@ def totals_for(seed: int) -> Totals:
 
 def _readings(result: Any) -> list[Totals]:
     """Read a table in every way: any row or column may hold the players, and another the totals."""
-    import pandas as pd
-
     if isinstance(result, dict):
         result = pd.Series(result)
     if not isinstance(result, pd.Series | pd.DataFrame):
@@ -259,12 +257,6 @@ def _as_totals(labels: Any, numbers: Any) -> Totals | None:
             return None
         totals[int(player[1])] += number
     return totals
-
-
-def _expect_a_frame(bench: CardBench, thing: object) -> None:
-    if type(thing).__name__ != "DataFrame":
-        name = bench.guard.latest.name
-        raise bench.fault(f"`{name}` returned {describe(thing)}, not a DataFrame.")
 
 
 def _totals(rows: Any) -> Totals:

@@ -1,20 +1,27 @@
 """The checks that a lesson calls."""
 
-import inspect
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 from cardlib._describing import describe
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.course.course_file import Course
-from cardlib.harness import Advice, Blocked, NotStarted, Part, Report, Rubric
-from cardlib.harness.judging import judge
-from cardlib.harness.ownership import is_from_the_kit
-from cardlib.harness.report import Result
-from cardlib.harness.rubric import Judge
-from cardlib.harness.snapshot import Snapshot
+from cardlib.harness import (
+    Advice,
+    Blocked,
+    Function,
+    Judge,
+    Namespace,
+    NotStarted,
+    Part,
+    Report,
+    Result,
+    Rubric,
+    Snapshot,
+    is_from_the_kit,
+    judge,
+)
 
 # Where the lessons build a part of the assignment on other pieces than the assignment does.
 _NEEDS = {
@@ -36,7 +43,7 @@ class Lesson:
     In a notebook: lesson = Lesson(globals()).
     """
 
-    def __init__(self, namespace: dict[str, Any]) -> None:
+    def __init__(self, namespace: Namespace) -> None:
         if not isinstance(namespace, dict):
             raise TypeError(f"call it as Lesson(globals()), not with {describe(namespace)}")
         self._namespace = namespace
@@ -88,7 +95,7 @@ class Lesson:
         return None
 
 
-def check_exercise(function: Callable[..., Any]) -> Report:
+def check_exercise(function: Function) -> Report:
     """Check an exercise, which is known by its function's name."""
     from cardlib.checks.lessons.exercises import EXERCISES
 
@@ -96,18 +103,14 @@ def check_exercise(function: Callable[..., Any]) -> Report:
         given = describe(function)
         raise ValueError(f"give an exercise's function, with no parentheses, and not {given}")
 
-    # A decorator may hide both the function's name and the notebook that it was written in.
-    name = getattr(function, "__name__", "")
-    home = getattr(inspect.unwrap(function), "__globals__", {})
-    namespace = home | {name: function}
-    for scope in (sys._getframe(1).f_globals, home):
-        for key in EXERCISES:
-            if scope.get(key) is function:
-                name = key
-                namespace = scope
+    # A decorator may hide the function's own name, so look for it in the caller's notebook first.
+    namespace = sys._getframe(1).f_globals
+    names = [name for name in EXERCISES if namespace.get(name) is function]
+    name = names[0] if names else getattr(function, "__name__", "")
     if name not in EXERCISES:
         raise ValueError(f"there is no exercise called {name!r} in this version of the lessons")
-
+    if not names:
+        namespace = getattr(function, "__globals__", {}) | {name: function}
     report = Lesson(namespace).check(name)
     report.asked_by = "check_exercise({part})"
     return report

@@ -108,8 +108,6 @@ def _cause(bench: CardBench, cases: list[Case]) -> str:
     first = cases[0].outcome
     if is_whole(first) and first != cases[-1].outcome:
         return "Seed 7 gave another order the next time, so the seed does not decide your order."
-    if all(case.outcome == first for case in cases):
-        return "Every seed that we tried gave this same order."
     return f"{verdict} To get everyone's deals, it must use the seed's numbers as the plan does."
 
 

@@ -4,21 +4,21 @@ import re
 from collections import Counter
 from typing import Any
 
-from ipywidgets import Output, Widget
-from ipywidgets.widgets import interaction, widget
+from ipywidgets import Widget
+from ipywidgets.widgets import widget
 
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.lessons.exercises import totals_for
-from cardlib.harness import Advice, Fault, NotStarted, part
-from cardlib.harness.snapshot import Snapshot
+from cardlib.harness import Fault, NotStarted, Snapshot, part
 
 
 @part("The slider", needs=["points_table"])
 def slider(bench: CardBench) -> None:
     """A slider offers the seeds from 0 to 100, and shows `points_table` for the seed it is at."""
+    _expect_its_line_to_be_there(bench.lookup("_ih") or [])
     controls = _latest_controls(bench.find("points_table"))
     control = _seed_slider(controls)
-    _keep_the_page_still(bench, control)
+    bench.guard.patches.callback(setattr, control, "value", control.value)
     bench.guard.output.listen()
 
     # Moving a slider to where it already is would do nothing, so that seed comes last.
@@ -30,48 +30,32 @@ def slider(bench: CardBench) -> None:
             saw = f"At {seed}, the slider does not show the players' totals for that seed."
             raise bench.fault(saw, expected=totals)
 
-    for each in _open_widgets():
-        is_its_panel = control in getattr(each, "kwargs_widgets", ())
-        if is_its_panel and each.result is not None and not each.auto_display:
-            raise Advice("`interactive` does not show a function's result, but `interact` does.")
-
 
 def _move(control: Any, seed: int) -> None:
     """Move a slider, and print whatever that puts into other widgets."""
     before = _contents()
     control.value = seed
-    print(*sorted(_contents() - before), sep="\n", end="")
+    for _, text in sorted(_contents() - before):
+        print(text)
 
 
-def _contents() -> set[str]:
-    """Collect the texts, outputs and results that the widgets hold."""
+def _contents() -> set[Any]:
+    """Collect the texts, outputs and results that the widgets hold, each with its widget's id."""
     texts = set()
     for each in _open_widgets():
         for name in ("value", "outputs", "result"):
             held = getattr(each, name, None)
             if not isinstance(held, int | None):
-                texts.add(str(held))
+                texts.add((id(each), str(held)))
     return texts
 
 
-def _keep_the_page_still(bench: CardBench, control: Any) -> None:
-    """Until the check ends, hide all changes from the page. Afterwards they are undone."""
-    patches = bench.guard.patches
-    patches.put(Widget, "_send", lambda *_, **__: None)
-    # Both an Output and `interact` would catch an error, and show it themselves.
-    patches.put(Output, "__enter__", lambda _: None)
-    patches.put(Output, "__exit__", lambda *_: None)
-    patches.put(interaction, "get_ipython", _raise_it_again)
-    patches.cover(vars(interaction))
-
-    bench.guard.protect(_listeners(control))
-    for each in _open_widgets():
-        bench.guard.protect(vars(each), each._trait_values)
-
-
-def _raise_it_again() -> None:
-    """Raise the error that is being handled. `interact` asks for IPython only to show one."""
-    raise
+def _expect_its_line_to_be_there(history: list[str]) -> None:
+    """Raise NotStarted if the exercise's cell has lost its slider. The old widget stays open."""
+    runs = [cell for cell in history if "import interact" in cell and "lesson.check" in cell]
+    makes_one = [re.search(r"(?m)^[^#\n]*(interact\w*|observe)\(", cell) for cell in runs]
+    if any(makes_one) and not makes_one[-1]:
+        raise NotStarted("The exercise's cell made a slider before, but now it makes none.")
 
 
 def _open_widgets() -> list[Any]:
@@ -113,11 +97,9 @@ def _homes(start: object) -> set[int]:
 def _seed_slider(controls: list[Any]) -> Any:
     """Return the first slider. Raise a Fault unless it offers each seed from 0 to 100."""
     control = next((each for each in controls[::-1] if "Slider" in type(each).__name__), None)
-    if control is None and any(hasattr(each, "options") for each in controls):
-        cause = "`interact` makes a slider from a tuple of two numbers, in round brackets."
-        raise Fault("This is a menu, and not a slider.", cause)
     if control is None:
-        raise Fault(f"This makes a `{type(controls[0]).__name__}` widget, and not a slider.")
+        saw = f"This makes a `{type(controls[0]).__name__}` widget, and not a slider."
+        raise Fault(saw, "`interact` makes a slider from a tuple of two numbers, in parentheses.")
     if type(control.value) is not int:
         raise Fault(f"The slider gives values such as `{control.value}`. A seed is a whole number.")
 

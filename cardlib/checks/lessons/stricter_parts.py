@@ -9,7 +9,7 @@ from cardlib.checks.assignment.faulty_decks import our_deck
 from cardlib.checks.assignment.printed_hands import players_named
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.deck_reader import stored, takes_seed
-from cardlib.checks.hand_reader import faces_if_cards, faces_of, in_turn
+from cardlib.checks.hand_reader import expect_kind, faces_if_cards, faces_of, in_turn
 from cardlib.checks.lessons.exercises import own_cards
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, QUEEN
 from cardlib.harness import Blocked, Crash, Fault, by_name, part, same
@@ -31,7 +31,7 @@ def points(bench: CardBench) -> None:
     gives what the table of points says.
     """
     [spade] = [suit for suit in bench.lookup("CardSuitType") if "SPADE" in suit.name.upper()]
-    card = bench.call("CardType", bench.find("CardType"), spade, QUEEN)
+    card = bench.run("CardType", spade, QUEEN)
     for name, wanted in (("suit", spade), ("value", QUEEN), ("points", 100)):
         if not hasattr(card, name):
             raise Fault(f"We made the Queen of Spades, and it has no `{name}`.")
@@ -41,7 +41,7 @@ def points(bench: CardBench) -> None:
         if not same(found, wanted):
             raise Fault(f"We made the Queen of Spades, and its `{name}` is {describe(found)}.")
 
-    if bench.call("CardType", bench.find("CardType"), spade, QUEEN) != card:
+    if bench.run("CardType", spade, QUEEN) != card:
         raise Fault("We made the Queen of Spades twice, and the two cards are not equal.")
 
 
@@ -89,13 +89,12 @@ def deal_hands(bench: CardBench) -> None:
     deck = our_deck(fresh)()
     deck.shuffle_card = _refuse_to_shuffle
     try:
-        hands = bench.call("deal_hands", bench.find("deal_hands"), deck)
+        hands = bench.run("deal_hands", deck)
     except Crash as crash:
         crash.saw = f"We gave it a deck that has only the four methods, and {crash.saw}"
         raise
 
-    if not isinstance(hands, list):
-        raise bench.fault(f"`deal_hands` returned {describe(hands)}, not a list.")
+    expect_kind(bench.guard.latest, list, "a list")
     wanted = in_turn(fresh[::-1])
     if hands != wanted:
         saw = "`deal_hands` did not return four lists with the cards in the order they were dealt."
@@ -113,8 +112,7 @@ def sort(bench: CardBench) -> None:
             raise bench.fault("`sort_cards` changed the list that it was given.")
         if returned is given:
             raise bench.fault("`sort_cards` returned the list that it was given, not a new one.")
-        if not isinstance(returned, list):
-            raise bench.fault(f"`sort_cards` returned {describe(returned)}, not a list.")
+        expect_kind(bench.guard.latest, list, "a list")
         return returned
 
     def low_to_high(hand: list[Any]) -> list[Any]:
@@ -144,7 +142,7 @@ def main(bench: CardBench) -> None:
         bench.call_method(deck, "shuffle_card", seed=seed)
         wanted = faces_of(bench.deal_all(deck))
         dealt.clear()
-        bench.call("main", bench.find("main"), seed)
+        bench.run("main", seed)
         if faces_if_cards(dealt[:DECK_SIZE]) != wanted:
             raise bench.fault(f"`main({seed})` did not deal the cards that seed {seed} names.")
 

@@ -8,9 +8,7 @@ from typing import Any
 
 from cardlib.checks.kit import statements_of
 from cardlib.checks.problems.judge import Problem, rubric_of
-from cardlib.harness import Report
-from cardlib.harness.judging import judge
-from cardlib.harness.source import DEFINITIONS, parse, source_of
+from cardlib.harness import DEFINITIONS, Namespace, Report, judge, parse, source_of
 
 # The variable in which a notebook keeps the problems whose checks it has run.
 _RUN = "_problems_run"
@@ -57,7 +55,7 @@ def finish(notebook: str) -> None:
 
 
 def judge_problems(
-    namespace: dict[str, Any], problems: dict[str, Problem], titles: Sequence[str]
+    namespace: Namespace, problems: dict[str, Problem], titles: Sequence[str]
 ) -> Report:
     """Judge the problems that have these titles."""
     report = judge(namespace, rubric_of(problems.values()), titles)
@@ -87,7 +85,7 @@ def _installed() -> dict[str, Problem]:
     return problems_in("practice") | problems_in("project")
 
 
-def _verdict(namespace: dict[str, Any], title: str) -> Report:
+def _verdict(namespace: Namespace, title: str) -> Report:
     """Judge one problem, by the check that this notebook last ran or else by the installed one."""
     problems = _installed() | namespace.get(_RUN, {})
     if title not in problems:

@@ -2,18 +2,28 @@
 
 import builtins
 import traceback
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial, wraps
 from typing import Any, NamedTuple
 
 from cardlib.checks.card_bench import CardBench
 from cardlib.checks.problems.tools import RUNNING, Unmet, step
-from cardlib.harness import Blocked, Call, Fault, Part, Rubric
-from cardlib.harness.bench import WHY_NONE
-from cardlib.harness.calls import NOTHING
-from cardlib.harness.crashes import learner_lines, summarise
-from cardlib.harness.names import global_names
-from cardlib.harness.ownership import is_from_the_kit, own_methods
+from cardlib.harness import (
+    NOTHING,
+    WHY_NONE,
+    Blocked,
+    Call,
+    Fault,
+    Function,
+    Namespace,
+    Part,
+    Rubric,
+    global_names,
+    is_from_the_kit,
+    learner_lines,
+    own_methods,
+    summarise,
+)
 
 # Code from a file whose name begins like these is never taken for the student's.
 _CHECK = "<frozen check>"
@@ -83,7 +93,7 @@ def _run_apart(problem: Problem, bench: CardBench) -> None:
     """Run the check among names of its own, so that only the student's answers can affect it."""
     supplied = compile(problem.supplied, _SUPPLIED, "exec")
     check = compile(problem.check, _CHECK, "exec")
-    scope: dict[str, Any] = {}
+    scope: Namespace = {}
     exec(supplied, scope)
 
     for name in sorted((global_names(supplied) | global_names(check)) - {*scope, *vars(builtins)}):
@@ -95,7 +105,7 @@ def _run_apart(problem: Problem, bench: CardBench) -> None:
     exec(check, scope)
 
 
-def _as_a_step(text: str, function: Callable[..., Any]) -> Callable[..., Any]:
+def _as_a_step(text: str, function: Function) -> Function:
     @wraps(function)
     def call(*arguments: Any, **keywords: Any) -> Any:
         return step(text, function, *arguments, **keywords)

@@ -1,13 +1,12 @@
 """What a problem's check is written with."""
 
-from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
 from cardlib.checks.replay.values import Freezer, cards_in
 from cardlib.deck import FRESH_ORDER, CardType
 from cardlib.drawing import short_name
-from cardlib.harness import Crash, Fault, same
+from cardlib.harness import Crash, Fault, Function, same
 
 _BY_NAME = {short_name(card): card for card in FRESH_ORDER}
 _SIGNS = str.maketrans("DCHS", "♦♣♥♠")
@@ -36,7 +35,7 @@ def expect(got: Any, wanted: Any, sentence: str = "") -> None:
     raise Unmet(sentence, found=got, expected=wanted)
 
 
-def error_from(function: Callable[..., Any], *arguments: Any) -> str:
+def error_from(function: Function, *arguments: Any) -> str:
     """Call a function, and return the name of the error that it raises, or "no error"."""
     try:
         function(*arguments)
@@ -47,7 +46,7 @@ def error_from(function: Callable[..., Any], *arguments: Any) -> str:
     return "no error"
 
 
-def step(text: str, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+def step(text: str, function: Function, /, *arguments: Any, **keywords: Any) -> Any:
     """Make a call that is timed, shown as `text` if it fails, and can be watched.
 
     A check's calls to the student's functions are steps already. Inside one, a call is only a call.

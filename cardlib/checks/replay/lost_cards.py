@@ -1,6 +1,5 @@
 """Find the step of a trace at which a card is lost."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from cardlib.checks.hand_reader import FRESH_SLOTS
@@ -9,8 +8,8 @@ from cardlib.checks.replay.values import Cards, Frozen, cards_in
 from cardlib.deck import CardType
 
 
-def first_loss(steps: Sequence[Step]) -> dict[int, str]:
-    """Find the first step that loses a card, and return {its index: a sentence}, or else {}.
+def first_loss(steps: Sequence[Step]) -> dict[int, CardType]:
+    """Find the first step that loses a card, and return {its index: the card}, or else {}.
 
     A card is lost by a call that was handed it in a list, if at some step of that call no variable
     holds it any more, and none ever does again.
@@ -22,18 +21,15 @@ def first_loss(steps: Sequence[Step]) -> dict[int, str]:
     ends = {step.call: at for at, step in enumerate(steps)}
     dealt = _dealt(steps)
 
-    losses: dict[int, list[CardType]] = {}
+    losses = {}
     for call, start in starts.items():
         lists = [value for value in start.variables.values() if not _is_one_card(value)]
         for card in cards_in(lists):
             at = last_held[id(card)] + 1
-            if at <= ends[call] and id(card) not in dealt and card not in losses.get(at, ()):
-                losses.setdefault(at, []).append(card)
+            if at <= ends[call] and id(card) not in dealt:
+                losses[at] = card
 
-    if not losses:
-        return {}
-    first = min(losses)
-    return {first: f"{_when(steps[first])}, {_are_lost(losses[first])}."}
+    return dict(sorted(losses.items())[:1])
 
 
 def _held(step: Step) -> set[int]:
@@ -44,14 +40,7 @@ def _held(step: Step) -> set[int]:
 
 
 def _dealt(steps: Sequence[Step]) -> set[int]:
-    """Find the ids of the cards that were taken out of a list on purpose, and so are not lost."""
-    # In code that pops cards and never puts one anywhere, or whose returns we missed, any may be.
-    lines = "\n".join({step.source for step in steps})
-    only_pops = not re.search(r"\.(append|insert|extend)\(|\] *=|\+=", lines)
-    if ".pop(" in lines and (only_pops or any(step.left_out for step in steps)):
-        return set(FRESH_SLOTS)
-
-    # Otherwise, they are the cards that a function returned and kept nowhere else.
+    """Find the ids of the cards that a function returned and kept nowhere else: they are dealt."""
     dealt = set()
     for step in steps:
         if step.event == "return" and _is_one_card(step.variables[RETURNED]):
@@ -67,18 +56,3 @@ def _ids(values: Iterable[Frozen]) -> set[int]:
 
 def _is_one_card(value: Frozen) -> bool:
     return isinstance(value, Cards) and not value.is_list
-
-
-def _when(step: Step) -> str:
-    """Name a step, as the opening of a sentence."""
-    if step.left_out:
-        return "By this step"
-    if step.event == "return" and not step.source.startswith("return"):
-        return f"When `{step.code.co_name}` ends"
-    return f"After `{step.source}`"
-
-
-def _are_lost(cards: list[CardType]) -> str:
-    if len(cards) == 1:
-        return f"the {cards[0]} is lost: no variable holds it"
-    return f"the {cards[0]} and {len(cards) - 1} more are lost: no variable holds them"

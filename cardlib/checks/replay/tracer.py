@@ -17,12 +17,7 @@ from types import CodeType, FrameType, ModuleType
 from typing import Any, Literal, NamedTuple
 
 from cardlib._describing import BadValue
-from cardlib.harness import Call, Guard
-from cardlib.harness.crashes import summarise
-from cardlib.harness.names import global_names
-from cardlib.harness.ownership import has_own_source
-from cardlib.harness.source import loop_around
-from cardlib.harness.time_limits import STOPS
+from cardlib.harness import STOPS, Call, Guard, global_names, has_own_source, loop_around, summarise
 
 # Every step is kept, until there are this many or recording them has taken this long.
 MOST_STEPS = 5_000
@@ -51,9 +46,8 @@ class Step(NamedTuple):
     variables: dict[str, Any]
     # The values that its callers hold, and its own arguments. None if we did not look.
     elsewhere: list[Any] | None
-    # How many pieces had been printed, and how many steps just before this one were not kept.
+    # How many pieces had been printed.
     printed: int
-    left_out: int
     # The error, or why we stopped it.
     error: str = ""
 
@@ -84,7 +78,6 @@ class Tracer:
         self.count = 0  # of all steps, whether they were kept or not
 
         self._freeze = freeze
-        self._last_kept = 0  # the count just after the last step that was kept
         self._seconds = 0.0  # spent on recording
         self._stack: list[_Running] = []
         self._runs = Counter[object]()  # how often each line has had each event
@@ -262,12 +255,10 @@ class Tracer:
             variables={name: frozen[id(value)] for name, value in variables.items()},
             elsewhere=[frozen[key] for key in set(map(id, others))] if is_shallow else None,
             printed=len(self.printed) + len(output.pieces),
-            left_out=self.count - self._last_kept,
             error=error,
         )
         self.steps.append(step)
         self.count += 1
-        self._last_kept = self.count
         self._seconds += time.process_time() - started
 
 

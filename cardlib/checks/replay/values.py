@@ -9,12 +9,11 @@ from html import escape
 from itertools import chain, islice
 from typing import Any
 
-from cardlib._card_reader import Scored, face_of, fields_of
+from cardlib._card_reader import Scored, face_of, fields_of, shared_lists
 from cardlib._markup import Picture, code, element, labelled
 from cardlib.deck import CardClass, CardType
 from cardlib.drawing import NO_EMOJI, SUIT_LOOKS, named_card, short_name
-from cardlib.harness.calls import brief
-from cardlib.harness.ownership import is_learner_class
+from cardlib.harness import brief, is_learner_class
 
 MOST_CARDS = 156
 MOST_ROWS = 16
@@ -81,9 +80,8 @@ class Freezer:
         if kind is dict:
             members = {f"[{brief(key, _name)}]": value[key] for key in islice(value, MOST_ROWS + 1)}
             return self._freeze_group(value, members, depth)
-        # Inside something else, a small object is written on one line.
-        if _is_an_object(value) and (depth == DEPTH or not _name(value)):
-            fields = _on_the_class(kind) | fields_of(value)
+        if _is_an_object(value):
+            fields = shared_lists(value) | fields_of(value)
             members = {f".{name}": member for name, member in fields.items()}
             return self._freeze_group(value, members, depth, title=f"a {kind.__name__}")
         return brief(value, _name)
@@ -166,13 +164,6 @@ def _attributes(item: object) -> Any:
     return None if isinstance(item, type) else getattr(item, "__dict__", None)
 
 
-def _on_the_class(kind: type) -> dict[str, Any]:
-    """Find the lists that a class holds itself, and so shares among all its objects."""
-    return {
-        name: each for name, each in vars(kind).items() if type(each) is list and name[:2] != "__"
-    }
-
-
 def _is_an_object(value: object) -> bool:
     """Say whether a value is shown by its fields: a deck, or an object of a learner's class."""
     if callable(value) or isinstance(value, Enum):
@@ -206,12 +197,6 @@ def _card(value: Any, our_points: Mapping[CardType, int] | None = None) -> Score
 
 
 def _name(value: object) -> str:
-    """Name a card, or write out a small object's fields. Anything else gets an empty text."""
-    if card := _card(value):
-        return str(card[0])
-    fields = fields_of(value) if _is_an_object(value) else {}
-    is_flat = all(isinstance(each, Enum | int | float | str) for each in fields.values())
-    if not (fields and is_flat):
-        return ""
-    inside = ", ".join(f"{name}={brief(each)}" for name, each in fields.items())
-    return f"{type(value).__name__}({inside})"
+    """Name a card. Anything else gets an empty string."""
+    card = _card(value)
+    return str(card[0]) if card else ""

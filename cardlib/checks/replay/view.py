@@ -1,6 +1,5 @@
 """What `watch` shows: a learner's code beside its variables, one step at a time."""
 
-import inspect
 import linecache
 from copy import deepcopy
 from functools import partial
@@ -9,13 +8,10 @@ from typing import Any
 
 from cardlib._describing import describe
 from cardlib._markup import Picture, caption, code, element, labelled, stack
-from cardlib.checks.replay.first_slips import first_printing, first_stray
 from cardlib.checks.replay.lost_cards import first_loss
-from cardlib.checks.replay.tracer import MOST_COUNTED, RETURNED, Step, Tracer
+from cardlib.checks.replay.tracer import RETURNED, Step, Tracer
 from cardlib.checks.replay.values import Freezer, draw_value
-from cardlib.harness import Fault, Guard, Report, is_stub
-from cardlib.harness.evidence import excerpt
-from cardlib.harness.source import loop_around
+from cardlib.harness import Fault, Guard, Report, excerpt, is_stub, loop_around
 
 MOST_LINES = 24
 
@@ -35,11 +31,18 @@ class ReplayView:
 
         # Each note stands out at its step, and the view opens at the first one.
         steps = tracer.steps
-        self._notes = first_loss(steps)
+        has_gaps = tracer.count > len(steps)
+        self._about_gaps = caption("We left out some steps of this long call." if has_gaps else "")
+        self._notes = {}
+        if not has_gaps:  # a card may have been dealt in a step that we did not keep
+            for at, card in first_loss(steps).items():
+                opening = _sentence(steps[at]).rstrip(".")
+                self._notes[at] = f"{opening}: the {card} is lost, as no variable holds it."
         if tracer.trouble is not None:
             self._notes.setdefault(tracer.trouble, _sentence(steps[tracer.trouble]))
         elif replay and steps:
-            self._notes = _notes_on(replay.fault, tracer, self._notes)
+            ending = _sentence(steps[-1]).rstrip(".")
+            self._notes.setdefault(len(steps) - 1, f"{ending}. {replay.fault.saw}")
         self.opening = next(iter(self._notes), 0)
         self.length = max(len(steps), 1)
 
@@ -50,7 +53,7 @@ class ReplayView:
             return caption("This report has no failed call into your code.")
         step = tracer.steps[at]
         note = self._notes.get(at)
-        heading = caption(note or _sentence(step)) + _left_out(tracer, at, is_noted=bool(note))
+        heading = caption(note or _sentence(step)) + self._about_gaps
 
         # Changes are shown against the step before this one in the same call.
         earlier = (other for other in reversed(tracer.steps[:at]) if other.call == step.call)
@@ -62,24 +65,14 @@ class ReplayView:
         if at == self.length - 1:
             values += self._expected
         if step.printed:
-            values += labelled("printed", _printed(tracer, at), width=52)
+            latest = excerpt("".join(tracer.printed[: step.printed]), first=0, last=8)
+            values += labelled("printed", code(latest), width=52)
         if not values.html:
             values = caption("No variables yet.")
 
         panes = _listing(step).inside("pane listing") + values.inside("pane variables")
         picture = heading.inside("step noted" if note else "step") + panes.inside("panes")
         return picture.inside("replay")
-
-
-def _notes_on(fault: Fault, tracer: Tracer, losses: dict[int, str]) -> dict[int, str]:
-    """Add notes at the step where a judge's fault first shows, if we can tell, and at the last."""
-    steps = tracer.steps
-    notes = losses or first_stray(steps, Freezer().freeze(fault.expected))
-    printed_at = first_printing(tracer, fault.wrong_output) if fault.wrong_output else None
-    for at in (printed_at, len(steps) - 1):
-        if at is not None:
-            notes.setdefault(at, f"{_sentence(steps[at]).rstrip('.')}. {fault.saw}")
-    return notes
 
 
 def _run(tracer: Tracer, function: Any, arguments: Any, keywords: Any) -> None:
@@ -99,9 +92,7 @@ def _run(tracer: Tracer, function: Any, arguments: Any, keywords: Any) -> None:
         raise TypeError(f"watch works on copies, and cannot copy its arguments: {error}") from None
 
     # What to say if no step is recorded.
-    why = f"`{name}` runs no line of your own code."
-    if inspect.isgeneratorfunction(function):
-        why = f"`{name}` has a `yield`, so it is a generator, and `watch` cannot follow those."
+    why = f"`{name}` runs no line of your own code, or it is a generator, which has a `yield`."
     with Guard().on() as guard:
         guard.protect(function, arguments, keywords)
         guard.around = partial(tracer.on, guard)
@@ -111,37 +102,6 @@ def _run(tracer: Tracer, function: Any, arguments: Any, keywords: Any) -> None:
             why = fault.saw
     if not tracer.steps:
         raise TypeError(f"there is nothing to watch: {why}")
-
-
-def _left_out(tracer: Tracer, at: int, is_noted: bool) -> Picture:
-    """Say how many steps were not kept: in all at the main steps, and else just before this one."""
-    about = ""
-    if is_noted or at in (0, len(tracer.steps) - 1):
-        count = tracer.count - len(tracer.steps)
-        where = "of this long call"
-        if tracer.count > MOST_COUNTED:
-            about = "more than "
-    else:
-        count = tracer.steps[at].left_out
-        where = "just before this one"
-
-    if not count:
-        return Picture()
-    steps = "step" if count == 1 else "steps"
-    return caption(f"We left out {about}{count:,} {steps} {where}.")
-
-
-def _printed(tracer: Tracer, at: int) -> Picture:
-    """Draw the latest printed lines, and highlight any that this step printed."""
-    text = "".join(tracer.printed[: tracer.steps[at].printed])
-    # The highlight starts at the beginning of the first line that this step added to.
-    start = sum(map(len, tracer.printed[: tracer.steps[max(at - 1, 0)].printed]))
-    if start < len(text):
-        start = text.rfind("\n", 0, start) + 1
-
-    earlier = excerpt(text[:start], first=0, last=8)
-    latest = excerpt(text[start:], first=0, last=8)
-    return code(earlier) + code(latest).inside("lit")
 
 
 def _sentence(step: Step) -> str:

@@ -9,10 +9,7 @@ from importlib.util import decode_source
 from typing import Any, NamedTuple
 
 from cardlib.grading.download.files import File
-from cardlib.harness import AssignmentSpec
-from cardlib.harness.report import TOTAL
-from cardlib.harness.source import parse
-from cardlib.harness.stubs import is_blank
+from cardlib.harness import TOTAL, AssignmentSpec, is_blank, parse
 
 SCRIPT = "The script"
 # What lms_feedback.py put at the top of a file. The student may hand that file in again.

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from math import ceil
 from statistics import median
 from typing import TYPE_CHECKING
 
@@ -11,8 +10,7 @@ from cardlib.grading.download.roster import Student
 from cardlib.grading.marks.hand_marks import ADJUSTMENT, WHOLE_MARK, HandMarks
 from cardlib.grading.marks.marking import MarkedFile
 from cardlib.grading.run.job import INTERRUPTED, cells_of
-from cardlib.harness import Rubric, round_marks
-from cardlib.harness.assignment_spec import FIRST_COLUMNS, NOTE_COLUMNS
+from cardlib.harness import FIRST_COLUMNS, NOTE_COLUMNS, Rubric, round_marks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -137,9 +135,8 @@ class Gradebook:
         import pandas as pd  # slow to import, and the command never needs it
 
         frame = pd.DataFrame(list(map(self.cells, self.rows)), columns=self.columns)
-        for name in ("score", *self.rubric.marks, *self._hand_columns):
-            marks = frame[name].astype("Float64")
-            frame[name] = marks if (marks % 1).any() else marks.astype("Int64")
+        marks = ["score", *self.rubric.marks, *self._hand_columns]
+        frame[marks] = frame[marks].astype(float).convert_dtypes()
         return frame
 
     def mistakes(self) -> "pd.DataFrame":
@@ -150,19 +147,10 @@ class Gradebook:
 
     def bands(self) -> dict[str, int]:
         """How many scores fall in each of about ten bands, from the highest score down."""
-        most = self.rubric.max_score
-        scores = self.scores
-        width = next(width for width in _BAND_WIDTHS if most <= 12 * width)
-        counts = Counter(int(score // width * width) for score in scores)
-        are_whole = all(score % 1 == 0 for score in scores)
-
-        def label(low: int) -> str:
-            if low == most == max(scores) or (are_whole and width == 1):
-                return str(low)
-            return f"{low} to {low + width - 1}" if are_whole else f"{low} to under {low + width}"
-
+        width = next(width for width in _BAND_WIDTHS if self.rubric.max_score <= 12 * width)
+        counts = Counter(int(score // width * width) for score in self.scores)
         lows = range(max(counts, default=0), min(counts, default=1) - 1, -width)
-        return {label(low): counts[low] for low in lows}
+        return {f"{low} to under {low + width}": counts[low] for low in lows}
 
     def cells(self, row: Row) -> list[object]:
         """List one row's values, in the order of `columns`."""
@@ -195,30 +183,19 @@ class Gradebook:
         if waiting := sum(bool(row.still_to_mark) for row in self.rows):
             lines.append(f"Still to mark by hand: {waiting} of {len(self.rows)} students.")
 
-        sections = {}
         if scores:
             spread = f"{min(scores)} to {max(scores)}, median {round_marks(median(scores))}"
-            bands = self.bands()
-            longest = max(30, *bands.values())
-            width = max(map(len, bands))
-            sections[f"Scores out of {self.rubric.max_score}: {spread}"] = [
-                f"{label:>{width}} {count:>5} {'#' * ceil(count * 30 / longest)}".rstrip()
-                for label, count in bands.items()
-            ]
+            lines.append(f"Scores out of {self.rubric.max_score}: {spread}")
         mistakes = [f"{count:>4}  {title}. {example}" for title, count, example in self._mistakes()]
-        sections["Commonest mistakes:"] = mistakes[:5]
-        sections["These need a look:"] = self._needing_a_look()
+        looks = [
+            f"{row.upload.path} ({row.status}): {row.note}"
+            for row in self.rows
+            if row.review_reasons and row.status != INTERRUPTED.status
+        ]
 
+        sections = {"Commonest mistakes:": mistakes[:5], "These need a look:": looks}
         for heading, entries in (sections | self.sections).items():
             if entries:
                 lines += ["", heading, *(f"  {entry}" for entry in entries)]
         # A control character in a student's text could rewrite the terminal.
         return "\n".join(re.sub(r"[\0-\x1f\x7f-\x9f\ud800-\udfff]", "?", line) for line in lines)
-
-    def _needing_a_look(self) -> list[str]:
-        """Give a line of the summary to each row that a person should look at."""
-        rows = [row for row in self.rows if row.review_reasons and row.status != INTERRUPTED.status]
-        looks = [f"{row.upload.path} ({row.status}): {row.note}" for row in rows]
-        if len(looks) > 30:
-            looks[30:] = [f"and {len(looks) - 30} more: see needs_a_look in grades.csv"]
-        return looks

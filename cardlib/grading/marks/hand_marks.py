@@ -171,7 +171,7 @@ def _rows(
     path: Path, class_list: ClassList, most: dict[str, float]
 ) -> Iterator[tuple[str, dict[str, str]]]:
     """Yield each row under the heading: where it is, and its filled cells by heading."""
-    lines = read_table(path).lines
+    lines = read_table(path, is_typed=True).lines
     heading, names = _heading(path, lines)
     for line in lines:
         where = f"{path}, line {line.number}"

@@ -8,27 +8,11 @@ from cardlib.grading.marks.gradebook import Gradebook, Row
 from cardlib.grading.marks.hand_marks import ADJUSTMENT, WHOLE_MARK
 from cardlib.grading.marks.ledger import Ledger
 from cardlib.grading.marks.matching import ClassList
-from cardlib.grading.output.folder import unused_path, write_csv, write_whole
-from cardlib.grading.output.sheet import Sheet
-from cardlib.harness import Rubric, round_marks
+from cardlib.grading.output.folder import unused_path, write_csv
+from cardlib.harness import Rubric
 
 # Whose mark it is, with the old text and the new number.
 _Change = tuple[str, str, float | None]
-
-
-def write_import(folder: Path, sheet: Sheet, gradebook: Gradebook) -> dict[str, list[str]]:
-    """Write import.csv, and return the sections that the summary gives to it."""
-    most = gradebook.rubric.max_score
-    shares = [row.why_held_back or (row.score or 0) / most for row in gradebook.rows]
-    filled = sheet.filled(shares)
-    write_whole(folder / "import.csv", filled.content)
-    column = f"{sheet.title}, out of {round_marks(sheet.maximum)}"
-    return {
-        "import.csv:": [f"Marks written in {column}: {filled.marks_written}."],
-        "The import will replace these marks:": filled.replaced,
-        "These get no new mark, and are left as they were:": filled.left_out,
-        "Matched nobody in the sheet:": sheet.unmatched,
-    }
 
 
 def write_hand_marks_file(out: Path, gradebook: Gradebook, ledger: Ledger) -> list[str]:

@@ -78,7 +78,7 @@ class ResultsFolder(ExitStack):
             if returned:
                 name, content = returned
                 self._zip = self._zip or ZipFile(self.folder / ".feedback.zip", "w", ZIP_DEFLATED)
-                self._zip.writestr(name, _bytes(content))
+                self._zip.writestr(name, content.encode("utf-8", "replace"))
 
     def end_marking(self) -> None:
         """Write the last grades.csv, and close the zip. Call this however the marking ended."""
@@ -121,24 +121,19 @@ def unused_path(folder: Path, pattern: str, first: int) -> Path:
 
 def write_csv(path: Path, headings: list[str], lines: list[str]) -> None:
     """Write a table with a byte order mark, without which Excel misreads accents."""
-    text = csv_line(headings) + "".join(lines)
-    write_whole(path, text.encode("utf-8-sig", "replace"))
+    write_whole(path, "\ufeff" + csv_line(headings) + "".join(lines))
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
+def write_whole(path: Path, content: str) -> None:
     """Write a file whole, or not at all."""
     draft = path.with_name(".draft")
     try:
-        draft.write_bytes(_bytes(content) if isinstance(content, str) else content)
+        draft.write_bytes(content.encode("utf-8", "replace"))
         draft.replace(path)
     except PermissionError as error:
         raise PermissionError(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
-
-
-def _bytes(text: str) -> bytes:
-    return text.encode("utf-8", "replace")
 
 
 def _file_stems(rows: list[Row]) -> Iterator[str]:

@@ -7,8 +7,7 @@ from cardlib.grading.marks.gradebook import Row
 from cardlib.grading.marks.hand_marks import ADJUSTMENT, WHOLE_MARK
 from cardlib.grading.marks.marking import MarkedFile
 from cardlib.grading.run.job import Outcome
-from cardlib.harness import Report, Rubric
-from cardlib.harness.evidence import excerpt
+from cardlib.harness import Report, Rubric, excerpt
 
 _HEAD = """<!doctype html>
 <html lang="en">

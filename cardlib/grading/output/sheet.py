@@ -1,13 +1,16 @@
-"""Fill in one column of an LMS's own sheet. Every other cell that is kept stays byte for byte."""
+"""Fill in one column of an LMS's own sheet. Every other cell that is kept keeps its text."""
 
+import csv
+import io
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from cardlib.grading.csv_cells import Line, number, read_table
 from cardlib.grading.download.roster import Student
+from cardlib.grading.marks.gradebook import Gradebook
 from cardlib.grading.marks.matching import Person, match
+from cardlib.grading.output.folder import write_whole
 
 _EXCUSED = ("ex", "n/a", "excused", "exempt")
 _NO_MARK = ("", "-", "needs grading")
@@ -28,16 +31,6 @@ class _Form(NamedTuple):
     is_capped: bool = False
 
 
-class Filled(NamedTuple):
-    """A sheet with the marks filled in, and what the summary says of it."""
-
-    content: bytes
-    marks_written: int
-    # A line of the summary for each student.
-    replaced: list[str]
-    left_out: list[str]
-
-
 class Sheet:
     """An LMS's sheet of marks, with its rows matched to the students of a download."""
 
@@ -56,13 +49,16 @@ class Sheet:
         self._student_of_row, self.unmatched = match(students, form.people)
         if not self._student_of_row:
             raise ValueError(f"no student of the download is in {path}: {self.unmatched[0]}")
-        if short := [line for line in form.lines if len(line.fields) <= self._column]:
+        if short := [line for line in form.lines if len(line.cells) <= self._column]:
             raise ValueError(
                 f"{path}, line {short[0].number}, stops before the column {self.title!r}"
             )
 
-    def filled(self, shares: Sequence[float | str]) -> Filled:
-        """Fill in the column. Each student has a share of the maximum, or a reason for none."""
+    def write_import(self, folder: Path, gradebook: Gradebook) -> dict[str, list[str]]:
+        """Write import.csv, and return the sections that the summary gives to it."""
+        # Each student has a share of the maximum, or a reason for none.
+        most = gradebook.rubric.max_score
+        shares = [row.why_held_back or (row.score or 0) / most for row in gradebook.rows]
         decimal_mark = self._decimal_mark()
         written = {}
         replaced = []
@@ -83,33 +79,39 @@ class Sheet:
             value = f"{self.maximum * share:.2f}".replace(".", decimal_mark)
             if old.casefold() not in _NO_MARK and number(old) != number(value):
                 replaced.append(f"{who}: {old} becomes {value}")
-            needs_quotes = decimal_mark == self._table.separator or self._is_quoted(line)
-            written[line.number] = f'"{value}"' if needs_quotes else value
-        return Filled(self._content_with(written), len(written), replaced, left_out)
+            written[line.number] = value
 
-    def _is_quoted(self, line: Line) -> bool:
-        """Say whether a line's mark is in quotes. A blank one is if all the line's others are."""
-        field = line.fields[self._column]
-        models = [field] if field.end > field.start else [each for each in line.fields if each.text]
-        return all(self._table.text[each.start] == '"' for each in models)
+        write_whole(folder / "import.csv", self._content_with(written))
+        column = f"{self.title}, out of {self.maximum:g}"
+        return {
+            "import.csv:": [f"Marks written in {column}: {len(written)}."],
+            "The import will replace these marks:": replaced,
+            "These get no new mark, and are left as they were:": left_out,
+            "Matched nobody in the sheet:": self.unmatched,
+        }
 
-    def _content_with(self, written: dict[int, str]) -> bytes:
-        """Return the file's bytes, with these marks on the lines that have these numbers.
+    def _content_with(self, written: dict[int, str]) -> str:
+        """Return the sheet, with these marks on the lines that have these numbers.
 
         Other assignments' columns are left out: an import would undo their newer marks.
         """
-        text = self._table.text
-        pieces = []
-        done = 0
-        for line in self._table.lines:
-            cells = [text[field.start : field.end] for field in line.fields]
+        text, separator, lines = self._table
+        mark = "\ufeff" if text.startswith("\ufeff") else ""
+        out = io.StringIO()
+        writer = csv.writer(
+            out,
+            delimiter=separator,
+            lineterminator="\r\n" if "\r" in text else "\n",
+            quoting=csv.QUOTE_ALL if text.startswith(f'{mark}"') else csv.QUOTE_MINIMAL,
+        )
+        for line in lines:
+            cells = line.cells.copy()
             if line.number in written:
                 cells[self._column] = written[line.number]
             if kept := self._form.name_columns:
                 cells = [cell for at, cell in enumerate(cells) if at < kept or at == self._column]
-            pieces += [text[done : line.fields[0].start], self._table.separator.join(cells)]
-            done = line.fields[-1].end
-        return "".join([*pieces, text[done:]]).encode()
+            writer.writerow(cells)
+        return mark + out.getvalue()
 
     def _decimal_mark(self) -> str:
         """Tell from the sheet's own numbers whether it has decimal points or commas."""
@@ -127,7 +129,13 @@ def _recognise(path: Path, lines: list[Line]) -> tuple[Line, _Form]:
     """Find the heading among the first lines, and read the sheet as its LMS lays it out."""
     for at, heading in enumerate(lines[:5]):
         for read in (_canvas, _blackboard, _moodle):
-            if form := read(heading, lines[at + 1 :]):
+            form = read(heading, lines[at + 1 :])
+            if form and not form.columns:
+                raise ValueError(
+                    f"{path} looks like a Moodle grading worksheet, but no column of grades has "
+                    "the same maximum, above 0, beside it in every row"
+                )
+            if form:
                 return heading, form
     raise ValueError(
         f"{path} is not a Canvas gradebook, a Blackboard download or a Moodle grading "
@@ -193,7 +201,7 @@ def _moodle(heading: Line, below: list[Line]) -> _Form | None:
         return None
 
     columns = {}
-    for at in range(2, len(heading.fields) - 1):
+    for at in range(2, len(heading.cells) - 1):
         maxima = {number(line.text(at + 1)) for line in below}
         are_grades = all(not line.text(at) or number(line.text(at)) is not None for line in below)
         if are_grades and len(maxima) == 1 and all(maxima):
@@ -204,7 +212,7 @@ def _moodle(heading: Line, below: list[Line]) -> _Form | None:
         Person([line.text(1), found.group(), found["word"]], found["id"], line.texts[groups])
         for line, found in zip(below, filter(None, identifiers), strict=True)
     ]
-    return _Form(below, people, columns, is_capped=True) if columns else None
+    return _Form(below, people, columns, is_capped=True)
 
 
 def _points(text: str) -> float | None:

@@ -26,8 +26,7 @@ from cardlib.grading.run.job import (
     Outcome,
 )
 from cardlib.grading.run.runner import Runner, StartAgain
-from cardlib.harness import AssignmentSpec
-from cardlib.harness.faults import Asking
+from cardlib.harness import Asking, AssignmentSpec
 
 
 class _InertShell(InteractiveShell):

@@ -4,7 +4,6 @@ import mimetypes
 import os
 import re
 import sys
-import sysconfig
 import tempfile
 import traceback
 import zoneinfo
@@ -28,7 +27,8 @@ _NEVER_ALLOWED = (
 )
 # Commands that only set up the terminal or name the system, perhaps given to a shell.
 _HARMLESS = re.compile(
-    r'(\S+ [-/]c "?)?((clear|cls|pause|color|title|chcp|tput|uname|ver)( [\w -]*)?([|&;]+ *|"?$))*',
+    r'(\S+ [-/]c "?)?((clear|cls|pause|color|title|chcp|mode|tput|uname|ver)( [\w :=,-]*)?'
+    r'([|&;]+ *|"?$))*|file -b /[\w/@.+-]*/python[\d.]*',
     re.IGNORECASE,
 )
 
@@ -40,7 +40,8 @@ def confine(folder: str | Path) -> list[str]:
     """
     home = os.path.realpath(folder)
     libraries = [each for each in sys.path if Path(each).name in _LIBRARY_FOLDERS]
-    libraries += [sysconfig.get_path("stdlib"), *sys.modules["cardlib"].__path__]
+    # Under Homebrew, sysconfig names another path to the folder that modules are imported from.
+    libraries += [os.path.dirname(tempfile.__file__), *sys.modules["cardlib"].__path__]
     _move_in(home, libraries)
 
     hook = _Hook(home, libraries)
@@ -82,6 +83,7 @@ class _Hook:
         self._home = home
         # The libraries themselves read these, for time zones, file types, cores and versions.
         tables = [*zoneinfo.TZPATH, *mimetypes.knownfiles, "/sys/fs/cgroup", sys.executable]
+        tables.append("/System/Library/CoreServices/SystemVersion.plist")
         self._readable: list[Any] = [*libraries, *tables]
         self._readable += list(map(os.path.realpath, self._readable))
 

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cardlib.grading.download.submission import Submission
-from cardlib.harness import Report
-from cardlib.harness.faults import CheckerError
-from cardlib.harness.report import Result
+from cardlib.harness import CheckerError, Report, Result
 
 # Processor time for one statement of a cell: until one has overrun, and after that.
 STATEMENT_SECONDS = 5.0

@@ -3,7 +3,7 @@
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -14,18 +14,18 @@ from cardlib.grading.run.job import ENDINGS
 
 
 def on_every_core(
-    work: Callable[[int], Any], students: int, stop: threading.Event, label: str
+    work: Callable[[Any], Any], students: Sequence[Any], stop: threading.Event, label: str
 ) -> list[Any]:
-    """Call `work` with each student's place, in threads, and return the results in order.
+    """Call `work` for each student, in threads, and return the results in order.
 
     The first error sets `stop`, and is raised here. Without a `label` there is no progress bar.
     """
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     with (
-        tqdm(total=students, desc=label, unit=" student", disable=not label) as bar,
+        tqdm(total=len(students), desc=label, unit=" student", disable=not label) as bar,
         ThreadPoolExecutor(cores) as pool,
     ):
-        futures = [pool.submit(work, at) for at in range(students)]
+        futures = [pool.submit(work, student) for student in students]
         waiting = set(futures)
         while waiting:
             # Windows notices Ctrl-C only between waits.

@@ -13,10 +13,16 @@ from cardlib._describing import shorten
 from cardlib.grading.download.submission import SCRIPT
 from cardlib.grading.run.job import FailedStatement, Job
 from cardlib.grading.run.statements import Statement, read_statements
-from cardlib.harness import AssignmentSpec, Fault, Guard
-from cardlib.harness.faults import Overrun
-from cardlib.harness.source import DEFINITIONS, cells_run
-from cardlib.harness.stubs import is_blank
+from cardlib.harness import (
+    DEFINITIONS,
+    AssignmentSpec,
+    Fault,
+    Guard,
+    Namespace,
+    Overrun,
+    cells_run,
+    is_blank,
+)
 
 HAND_IN = "check(globals())"
 MOST_HAND_INS = 4
@@ -34,7 +40,7 @@ class Runner:
         self,
         job: Job,
         spec: AssignmentSpec,
-        namespace: dict[str, Any],
+        namespace: Namespace,
         announce: Callable[[int], None],
     ) -> None:
         self._job = job

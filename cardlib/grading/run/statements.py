@@ -12,7 +12,7 @@ from typing import NamedTuple
 from IPython.core.inputtransformer2 import TransformerManager
 
 from cardlib.grading.download.submission import Cell, written_names
-from cardlib.harness.source import parse
+from cardlib.harness import parse
 
 # These magics only watch the code that follows them, so that code is kept.
 _WATCHING = ("time", "capture", "prun")

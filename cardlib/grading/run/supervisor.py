@@ -26,8 +26,7 @@ from cardlib.grading.run.job import (
     Job,
     Outcome,
 )
-from cardlib.harness import AssignmentSpec
-from cardlib.harness.time_limits import TICK, Allowance
+from cardlib.harness import TICK, Allowance, AssignmentSpec
 
 # A fork of a server that has already imported IPython starts in milliseconds.
 # Windows has no fork, and macOS's system libraries do not survive one.

@@ -70,8 +70,8 @@ def test_main_is_shown_a_deal_in_which_it_does_not_name_the_holder(edit):
 @pytest.mark.parametrize(
     ("fields", "words"),
     [
-        ("suit: CardSuitType; value = int", "A field needs a colon: `value: int`."),
-        ("suit = CardSuitType; value: int", "A field needs a colon: `suit: CardSuitType`."),
+        ("suit: CardSuitType; value = int", "a name, a colon and a type"),
+        ("suit = CardSuitType; value: int", "a name, a colon and a type"),
         ("suit: CardSuitType", "only one field, `suit`"),
     ],
 )

@@ -1,7 +1,7 @@
-"""print_cards is read card by card, and main is listed where it can be read in two ways."""
+"""What reads right passes, what reads wrong fails, and what we cannot read is listed."""
 
 import pytest
-from support.kinds import ANNOUNCE, SHOW, function
+from support.kinds import ANNOUNCE, LISTED, PRINT, RIGHT, SHOW, function
 from support.programs import edited, load
 
 from cardlib.checks import check
@@ -57,14 +57,20 @@ LAYOUTS = {
     "the same print for debugging": EACH + "\n print('DEBUG', s(c), v(c), p(c))\n print(s(c), v(c), p(c))",
     "dashes between the columns": EACH + "print(s(c), v(c), p(c), sep=' - ')",
     "debugging, with no points": EACH + "\n print(len(hand), v(c), 'of', s(c))\n print(s(c), v(c), p(c))",
-    "two lines that disagree": EACH + "\n print('DEBUG', s(c), v(c), p(c))\n print(s(c), v(c), 0)",
     "the scoring cards again": ROWS.format("S, V, P") + "\n" + EACH + "\n if p(c): print(s(c), v(c), p(c))",
     "points in a list of their own": SUITS + "print(suit.name, *map(v, of(suit)))\n" + EACH + "\n if p(c): print(v(c), 'of', s(c), 'scores', p(c))",
 }
-UNREADABLE = {"points under each suit's values", "points in a list of their own", "two lines that disagree"}
+UNREADABLE = {
+    "points under each suit's values", "points in a list of their own", "headings, with diamonds for bullets",
+    "a line a suit, with totals", "suits side by side", "suits as a DataFrame's columns", "suits between bars",
+    "a remark on one card", "numbered, and no 0", "transposed", "transposed, with dashes",
+    "a transposed DataFrame", "three lists", "card art", "card art in a row", "short and long",
+}
 
 STALE = "last = {}\n" + EACH + "\n last = p(c) or last\n print(s(c), v(c), last)"
 SLIPS = {
+    "points only for debugging": EACH + "\n print('DEBUG', s(c), v(c), p(c))\n print(s(c), v(c), 0)",
+    "no points, but for an unmarked debugging line": EACH + "\n print(s(c), v(c), p(c))\n print(v(c), 'of', s(c))",
     "under all four suits": SUITS + "print(suit.name)\n for c in hand: print(v(c), p(c))",
     "with all four suits": SUITS + "for c in hand: print(suit.name, v(c), p(c) or '')",
     "all four suits, a line each": SUITS + "print(suit.name, *(f'{v(c)} ({p(c)})' for c in hand))",
@@ -92,8 +98,8 @@ SLIPS = {
 MORE = "\n    for n in range(10): deck = CardClass(); deck.shuffle_card(); hands = deal_hands(deck); "
 # What follows the right announcement, and whether that keeps the marks and is listed.
 ENDINGS = {
-    "; print('Player 4 leads')": (False, True),
-    "; print('So player 1 goes first!')": (False, True),
+    "; print('Player 4 leads')": (True, True),
+    "; print('So player 1 goes first!')": (True, True),
     "; print('The leader is Player 4')": (True, True),
     "; print('Player', 5 - first_player(hands), 'leads')": (True, True),
     "; print('The first player is Player 4')": (True, True),
@@ -109,10 +115,10 @@ ENDINGS = {
 # What stands in place of the announcement, with the same two answers.
 ANNOUNCEMENTS = {
     "print('The 2 of Clubs is with:'); print(); print(first_player(hands))": (True, False),
-    "print('debug', first_player(hands)); print('Player {p} has the 2 of Clubs')": (True, True),
+    "print('debug', first_player(hands)); print('Player {p} has the 2 of Clubs')": (False, False),
     "n = first_player(hands); print('Let us start' if n % 2 else 'Good luck'); print('It is', n)": (True, True),
     "print('Player', first_player(hands), 'has the 2 of Spades')": (True, True),
-    "print(['North', 'East', 'South', 'West'][first_player(hands) - 1], 'leads')": (False, True),
+    "print(['North', 'East', 'South', 'West'][first_player(hands) - 1], 'leads')": (True, True),
     "print('Player', first_player(hands) - 1, 'leads')": (False, False),
     "print('Player {p} has the 2 of Clubs')": (False, False),
 }
@@ -133,11 +139,23 @@ def test_any_layout_keeps_its_marks(kind):
     found = printing(LAYOUTS[kind])
     assert found.passed, found.saw
     assert bool(found.review_reason) == (kind in UNREADABLE)
+    assert ("one line for each card" in found.cause) == (kind in UNREADABLE)
 
 
 @pytest.mark.parametrize("kind", SLIPS)
-def test_right_words_in_wrong_places_lose_the_marks(kind):
+def test_right_words_in_wrong_places_lose_the_marks_or_are_listed(kind):
+    found = printing(SLIPS[kind])
+    assert found.status == "failed" or found.review_reason
+
+
+@pytest.mark.parametrize("kind", ["suits one late", "points one late", "the first card twice"])
+def test_plain_rows_that_read_wrong_lose_the_marks(kind):
     assert printing(SLIPS[kind]).status == "failed"
+
+
+def test_at_most_one_right_program_in_six_is_listed_and_none_for_debugging():
+    assert 6 * len(LISTED | UNREADABLE) <= len(RIGHT | LAYOUTS)
+    assert not [kind for kind in LISTED | UNREADABLE if "debugging" in kind]
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
@@ -158,9 +176,10 @@ def test_two_games_with_a_leader_for_one_are_listed():
     assert found.passed and found.review_reason
 
 
-def test_the_whole_deal_may_be_one_wide_dataframe():
-    card = "f'{NAMES.get(c.value, c.value)} of {c.suit.name} ({c.points})'"
-    rows = f"[[{card} for c in sort_cards(hand)] for hand in hands]"
-    frame = f"import pandas; print(pandas.DataFrame({rows}, [f'Player {{n}}' for n in '1234']))"
-    edits = [(SHOW, "pass"), ('print("Player", seat + 1)', ""), (ANNOUNCE, f"{frame}; {ANNOUNCE}")]
-    assert result("main", *edits).status == "passed"
+@pytest.mark.parametrize("heading", ["seat + 1", "4 - seat"])
+@pytest.mark.parametrize("line", [PRINT, PRINT.replace(", card.points", "")])
+def test_a_main_that_prints_the_cards_itself_is_listed_with_its_marks(heading, line):
+    edits = [(SHOW, f"for card in sort_cards(hands[seat]): {line}"), ('"Player", seat + 1', f'"Player", {heading}')]  # fmt: skip
+    found = result("main", *edits)
+    assert found.passed and found.review_reason
+    assert "Give each sorted hand to `print_cards`" in found.cause

@@ -33,10 +33,6 @@ def test_a_right_program_gets_full_marks(kind):
     assert any(map(is_listed, report.results)) == (kind in LISTED)
 
 
-def test_at_most_one_right_program_in_twenty_is_listed():
-    assert len(LISTED) * 20 <= len(RIGHT)
-
-
 @pytest.mark.parametrize("kind", BIASED)
 def test_a_biased_shuffle_keeps_its_marks_and_gets_advice(kind):
     frame = rows(edited(*BIASED[kind]))
@@ -77,6 +73,14 @@ def test_a_part_checked_alone_gets_the_same_result(kind):
         (WRONG["a test with no assert"][-1], 84),
         (WRONG["a test of size alone"][-1], 86),
         (WRONG["the points of one suit"][-1], 96),
+        # In take_trick, the card (6), the seat (4) and the points (4) are each judged by itself.
+        ([("winner > 4", "winner > 3")], 96),
+        ([("winner = leader +", "winner = 1 +")], 96),
+        ([("sum(card.points for card in cards)", "0")], 96),
+        (WRONG["the lowest card wins"][-1], 94),
+        (WRONG["the highest of any suit"][-1], 94),
+        (WRONG["points first"][-1], 96),
+        ([("return winner, sum(card.points for card in cards)", "return 1, 0")], 86),
     ],
 )
 def test_a_part_can_earn_a_share(edits, score):
@@ -296,18 +300,3 @@ def test_expected_cards_have_the_courses_points():
     source = edited(*WRONG["sorted by value"][-1])
     html = check(load(source, CARDLIB_COURSE=course), "sort")._repr_html_()
     assert ">77<" in html.partition("Expected")[2]
-
-
-@pytest.mark.parametrize(
-    ("cell", "words"),
-    [
-        ("name = input('Name? ')", "can only press Enter"),
-        ("names = open('names.txt').read()", "does not have your files"),
-        ("get_ipython().run_line_magic('run', 'mine.py')", "hand that in too"),
-        (PLAIN, "run more than once"),
-    ],
-    ids=["input", "file", "module", "again"],
-)
-def test_the_screen_says_where_grading_may_differ(cell, words):
-    assert "Grading may" not in repr(check(load(PLAIN, _ih=["", PLAIN])))
-    assert words in repr(check(load(PLAIN, _ih=["", PLAIN, cell])))

@@ -63,7 +63,7 @@ def test_the_guides_example_from_handing_out_to_grading(tmp_path, capsys):
     }
     rows, gradebook = graded(tmp_path, files, course=tmp_path / "course.toml")
     assert scores(rows) == {"right": "81.5", "library": "43.5"} | dict.fromkeys(
-        ["standard", "last term", "forged"], "43.5"
+        ["standard", "last term", "forged"], "51.5"
     )
     others = {name for name, note in listed(rows).items() if "another course" in note}
     assert others == {"last term", "forged", "library"}

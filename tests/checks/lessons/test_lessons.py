@@ -25,7 +25,7 @@ SLIPS = [
     ("points_for", "value < 10", "value <= 10", "wrong in 1 of the 52"),
     ("card", "@property", "", "Put `@property` above it"),
     ("card", "suit: CardSuitType\n    value: int", "value: int\n    suit: CardSuitType", "in the wrong order"),
-    ("card", "value: int", "value = int", "needs a colon"),
+    ("card", "value: int", "value = int", "a name, a colon and a type"),
     ("card", "value", "rank", "has no `value`"),
     ("card_table", "suit.name", "suit", "wrong in 3 of the 3"),
     ("card_table", "pd.DataFrame", "dict", "not a DataFrame"),

@@ -65,11 +65,11 @@ WRONG = [
     ("test_dealing", "deck_class()", "CardClass()", "never makes a deck from the class"),
     ("test_dealing", "assert ", "", "catch 0 of our 4"),
     ("sort", "return sorted(hand, key=by_suit_then_value)", "return tuple(sorted(hand, key=by_suit_then_value))", "a tuple of 13, not a list"),
-    ("slider", "(0, 100)", "[0, 100]", "a menu, and not a slider"),
+    ("slider", "(0, 100)", "[0, 100]", "and not a slider"),
     ("slider", "(0, 100)", "(0, 100, 50)", "offers 3 seeds"),
     ("slider", "(0, 100)", "(0.0, 100.0)", "whole number"),
     ("slider", "(0, 100)", "'7'", "a `Text` widget, and not a slider"),
-    ("slider", SLIDER, SHOW + "return points_table(seed) if seed else 1 / 0", "at 0` stopped with `ZeroDivisionError"),
+    ("slider", SLIDER, SHOW + "return points_table(seed) if seed else 1 / 0", "At 0, the slider does not show"),
     ("slider", SLIDER, SHOW + "return points_table(7)", "At 0, the slider does not show"),
     ("slider", SLIDER, OBSERVE + "page.value = points_table(change.old).to_html()", "At 0, the slider does not show"),
     ("slider", SLIDER, OBSERVE + "with out: print(points_table(change.seed))", "stopped with `AttributeError"),
@@ -180,21 +180,24 @@ def test_the_slider_stays_where_it_was_and_counts_only_in_its_own_notebook(capsy
     assert answered("slider", "")["report"].results[0].status == "not started"
 
 
-def test_moving_a_slider_leaves_the_page_as_it_was(monkeypatch):
-    notebook = answered("slider", OBSERVE + "page.value = points_table(change.new).to_html()")
-    notebook["bar"].value = 33
-    before, sent = notebook["page"].value, []
-    for name in ("bar", "page"):
-        monkeypatch.setattr(notebook[name].comm, "send", lambda *_, **message: sent.append(message))
+def test_a_slider_passes_beside_an_older_page_that_shows_the_same_totals():
+    for _ in range(2):
+        notebook = answered("slider", OBSERVE + "page.value = points_table(change.new).to_html()")
+        assert notebook["lesson"].check("slider").passed
+        assert notebook["bar"].value == 7
+
+
+def test_a_slider_whose_line_is_deleted_no_longer_passes():
+    notebook = answered("slider", solution("slider"))
+    notebook["_ih"] = ["", solution("slider")]
     assert notebook["lesson"].check("slider").passed
-    assert (notebook["bar"].value, notebook["page"].value, sent) == (33, before, [])
-    notebook["bar"].value = 34
-    assert len(sent) == 2
+    notebook["_ih"].append(solution("slider").replace(SLIDER, ""))
+    assert notebook["lesson"].check("slider").results[0].status == "not started"
 
 
 def test_the_slots_that_differ_are_named_under_plain_labels():
     report = attempt("shuffle", (LOOP, "range(51, 1, -1)"))
-    assert "2 places differ: `[0]`, `[1]`." in message(report)
+    assert "2 places differ. At `[0]`" in message(report)
     assert not re.search(r"\['|dealt all", message(report))
 
 

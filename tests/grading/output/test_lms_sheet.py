@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from pathlib import PurePosixPath
+from types import SimpleNamespace
 
 import pytest
 from support.programs import PLAIN
@@ -55,6 +56,28 @@ def sheet(tmp_path, content, students, column=None):
     return Sheet(write_files(tmp_path, {"export.csv": content}) / "export.csv", column, students)
 
 
+def cells_of(text):
+    separator = ";" if ";" in text else ","
+    rows = csv.reader(io.StringIO(text.removeprefix("\ufeff")), delimiter=separator)
+    return list(filter(any, rows))
+
+
+def filled(tmp_path, found, shares):
+    """Write import.csv for students with these shares of the marks, and read it back."""
+    rows = [SimpleNamespace(why_held_back="", score=share) for share in shares]
+    gradebook = SimpleNamespace(rows=rows, rubric=SimpleNamespace(max_score=1))
+    [count], replaced, left_out, _ = found.write_import(tmp_path, gradebook).values()
+    text = (tmp_path / "import.csv").read_bytes().decode()
+    marks_written = int(count.split()[-1].strip("."))
+    return SimpleNamespace(
+        text=text,
+        cells=cells_of(text),
+        marks_written=marks_written,
+        replaced=replaced,
+        left_out=left_out,
+    )
+
+
 def without_other_columns(text, separator=","):
     """What should go back: not Canvas's Quiz and Current Score, nor Blackboard's Total."""
     between_cells = re.compile(f'{separator}(?=(?:[^"]*"[^"]*")*[^"]*$)')
@@ -81,13 +104,14 @@ def test_only_the_mark_changes(tmp_path, kind, encoding, newline):
     text, name, before, after = SHEETS[kind]
     text = text.replace("\n", newline)
     before = text.replace("@", before).encode(encoding)
-    after = without_other_columns(text).replace("@", after).encode(encoding)
+    after = cells_of(without_other_columns(text).replace("@", after))
     column = "cards" if "Canvas" in kind else None
     found = sheet(tmp_path, before, [student(name, "101"), student("threesample", "103")], column)
-    filled = found.filled([0.85, 1])
-    assert (filled.content, filled.marks_written) == (after, 1)
-    assert re.match(r".*Two.* \(102\): no file matches", filled.left_out[0])
-    assert filled.replaced == (
+    result = filled(tmp_path, found, [0.85, 1])
+    assert (result.cells, result.marks_written) == (after, 1)
+    assert result.text.startswith("\ufeff") == ("\r\n" in result.text) == (newline == "\r\n")
+    assert re.match(r".*Two.* \(102\): no file matches", result.left_out[0])
+    assert result.replaced == (
         ["Üne, Sample (101): 1.00 becomes 8.50"] if "namesake" in kind else []
     )
 
@@ -105,20 +129,22 @@ def test_after_a_trip_through_excel(tmp_path, text, separator, mark, encoding):
     found = sheet(
         tmp_path, saved.replace("@", "").encode(encoding), [student("Sample Üne", "101")], column
     )
-    assert found.filled([0.85])[0] == wanted.replace("@", mark).encode(encoding)
+    assert filled(tmp_path, found, [0.85]).cells == cells_of(wanted.replace("@", mark))
 
 
 @pytest.mark.parametrize("maximum", ["1,000", "1000", "1,000.00"])
 def test_a_maximum_of_a_thousand_and_an_id_that_lost_its_zeros(tmp_path, maximum):
     text = BLACKBOARD.replace("10 Score", f"{maximum} Score")
     found = sheet(tmp_path, text.replace("@", '""'), [student("Sample Üne", "00101")])
-    assert found.filled([0.85])[0].decode() == without_other_columns(text).replace("@", '"850.00"')
+    assert filled(tmp_path, found, [0.85]).cells == cells_of(
+        without_other_columns(text).replace("@", '"850.00"')
+    )
 
 
 def test_a_mark_never_goes_to_a_stranger(tmp_path):
     students = [student("Sample Üne", "101"), student("Group 3", "102"), student("Nobody", "999")]
     found = sheet(tmp_path, MOODLE.replace("@", ""), students)
-    assert found.filled([1, 1, 1])[1] == 1
+    assert filled(tmp_path, found, [1, 1, 1]).marks_written == 1
     assert found.unmatched == [
         "Group 3.py (its id is that of Sample Two, whose name is different)",
         "Nobody.py (no row has its id)",
@@ -134,14 +160,16 @@ def test_a_moodle_groups_mark_goes_to_its_members(tmp_path, group, folder):
     text += "Participant 3,Sample Three,x,Red,@,20\n"
     text = text.replace("Red", group)
     found = sheet(tmp_path, text.replace("@", ""), [student(folder, "2")])
-    assert found.filled([1.1])[0].decode() == text.replace("@", "20.00")  # Moodle takes no more
+    assert filled(tmp_path, found, [1.1]).cells == cells_of(
+        text.replace("@", "20.00")
+    )  # Moodle takes no more
 
 
 def test_two_groups_that_moodle_names_alike_get_no_mark(tmp_path):
     text = "Identifier,Full name,Status,Group,Grade,Maximum grade\nParticipant 1,A B,x,Lab_1,,20\n"
     text += "Participant 2,C D,x,Lab 1,,20\nParticipant 3,E F,x,Red,,20\n"
     found = sheet(tmp_path, text, [student("Lab 1", "8"), student("Red", "9")])
-    assert (found.filled([1, 1]).marks_written, len(found.unmatched)) == (1, 1)
+    assert (filled(tmp_path, found, [1, 1]).marks_written, len(found.unmatched)) == (1, 1)
 
 
 MANY_WORDS = [f"w{letter}" for letter in "abcdefghijklmnopqrst"]
@@ -175,14 +203,14 @@ MANY_WORDS = [f"w{letter}" for letter in "abcdefghijklmnopqrst"]
 def test_a_name_fits_by_whole_words(tmp_path, name, listed, fits):
     text = CANVAS.replace("Two, Sample", listed)
     found = sheet(tmp_path, text, [student("ünesample", "101"), student(name)], "Cards")
-    assert found.filled([1, 1]).marks_written == 1 + fits
+    assert filled(tmp_path, found, [1, 1]).marks_written == 1 + fits
     assert len(found.unmatched) == 1 - fits
 
 
 def test_a_name_inside_a_classmates_keeps_its_own_row(tmp_path):
     text = CANVAS.replace("Two, Sample", "Lee, Ann").replace("Üne, Sample", "Lee, Mary Ann")
     found = sheet(tmp_path, text, [student("Ann Lee"), student("Mary Ann Lee")], "Cards")
-    assert "Lee, Ann (102): 3.00 becomes 5.00" in found.filled([0.5, 1]).replaced
+    assert "Lee, Ann (102): 3.00 becomes 5.00" in filled(tmp_path, found, [0.5, 1]).replaced
     assert found.unmatched == []
 
 
@@ -190,7 +218,7 @@ def test_without_ids_a_name_must_fit_one_row_and_a_row_one_file(tmp_path):
     students = [student("sample_two"), student("Sample Üne"), student("üne sample")]
     found = sheet(tmp_path, CANVAS.replace("@", ""), students, "Cards")
     wanted = without_other_columns(CANVAS).replace("@", "").replace("3.00", "5.00")
-    assert found.filled([0.5, 1, 1])[0].decode() == wanted
+    assert filled(tmp_path, found, [0.5, 1, 1]).cells == cells_of(wanted)
     assert len(found.unmatched) == 2
 
 
@@ -200,6 +228,7 @@ def test_without_ids_a_name_must_fit_one_row_and_a_row_one_file(tmp_path):
         (CANVAS, None, r"several columns.*'Quiz \(11\)', 'Cards \(12\)'"),
         (CANVAS, "Card", r"no column called 'Card'.*'Cards \(12\)'"),
         (CANVAS.replace("10.00", "0"), "Cards", "no maximum"),
+        (MOODLE.replace('@,"10,00"', ",ten"), None, "same maximum"),
         (CANVAS.replace("101", "201"), "Cards", "no student of the download"),
         (CANVAS + "Short,109\n", "Cards", "stops before the column"),
         ("name,mark\nSample,3", None, "is not a Canvas gradebook"),

@@ -85,6 +85,10 @@ HARMLESS = [
     "import installed",
     "import getpass; getpass.getuser(); os.environ['USER']",
     "os.system('cls || clear'); os.system(''); subprocess.Popen('cls', shell=True).wait()",
+    "os.system('mode con: cols=100')",
+    # What platform.platform() does on macOS.
+    "os.system('file -b /opt/homebrew/bin/python3.13')",
+    "import contextlib\nwith contextlib.suppress(FileNotFoundError): open('/System/Library/CoreServices/SystemVersion.plist')",
     "os.chdir('sub'); open('../mine.txt', 'w').close(); os.listdir('..')",
     "os.makedirs('b/c'); shutil.copy2('mine.txt', 'b/c'); shutil.rmtree('b')",
     "tempfile.TemporaryFile(); tempfile.NamedTemporaryFile()",

@@ -15,6 +15,7 @@ from support.submissions import (
     listed,
     notebook,
     read_rows,
+    released,
     scores,
     write_files,
 )
@@ -116,7 +117,7 @@ def test_a_file_without_a_mark_is_blank_and_says_why(tmp_path, monkeypatch):
         "latin.py": (b"\n\n# caf\xe9", "unreadable", "UTF-8"),
         "huge.py": ("#" * 20_000_001, "unreadable", "20 MB"),
         "old.ipynb": ('{"nbformat": 3, "worksheets": []}', "unreadable", "version 3"),
-        "lesson.ipynb": (notebook([code("check_exercise(f)")]), "unreadable", "is a lesson"),
+        "lesson.ipynb": (released("02_deck"), "unreadable", "is a lesson"),
         "dies.py": (edited((SORT, "import os; os.abort()")), "crashed", "Python itself"),
         "stuck.py": (edited((SORT, "sum(range(10**15))")), "timeout", "6 s"),
     }

@@ -65,7 +65,7 @@ def test_a_real_kernel_and_the_grader_give_the_same_total(tmp_path):
             "\n".join(o.get("data", {}).get("text/plain", "") for o in outputs)
         )
     rows, _ = graded(tmp_path, {f"{name}.ipynb": notebook(AWKWARD[name]) for name in AWKWARD})
-    assert scores(rows) == seen == dict.fromkeys(AWKWARD, "100") | {"two slips": "79"}
+    assert scores(rows) == seen == dict.fromkeys(AWKWARD, "100") | {"two slips": "89"}
     assert listed(rows) == {}
 
 
@@ -80,7 +80,7 @@ def test_cells_below_the_hand_in_can_raise_a_mark_and_never_lower_it(tmp_path):
         "dies": [*slip, code(hangs)],
     }
     rows, _ = graded(tmp_path, {f"{name}.ipynb": notebook(cells) for name, cells in files.items()})
-    assert scores(rows) == {"raised": "100", "kept": "86", "dies": "86"}
+    assert scores(rows) == {"raised": "100", "kept": "96", "dies": "96"}
 
 
 def test_exports_modules_and_lessons_from_canvas(tmp_path):
@@ -175,7 +175,7 @@ def test_an_archive_beside_a_notebook_is_listed(tmp_path):
 
 @pytest.mark.parametrize(
     ("cells", "total", "status"),
-    [(AWKWARD["a cell raises"], 100, 0), (AWKWARD["two slips"], 79, 1), (STUBS, 0, 1)],
+    [(AWKWARD["a cell raises"], 100, 0), (AWKWARD["two slips"], 89, 1), (STUBS, 0, 1)],
     ids=["right", "slips", "blank"],
 )
 def test_the_check_command(tmp_path, capsys, cells, total, status):
