@@ -44,9 +44,9 @@ def draw_heatmap(counts: list[list[int]]) -> Picture:
 
     axis = f"<span>0</span><b>{{}}</b><span>{len(counts) - 1}</span>"
     side = element(
-        "axis upright right", axis.format("Slot<br>before"), height=f"{6 * len(counts)}px"
+        "axis upright right", axis.format("Index<br>before"), height=f"{6 * len(counts)}px"
     )
-    plot = element("framed", squares) + element("axis", axis.format("Slot after the shuffle"))
+    plot = element("framed", squares) + element("axis", axis.format("Index after the shuffle"))
     chart = element("chart shrinks", side + element("shrinks", plot))
     return Picture(chart + element("apart", legend)).inside("heatmap")
 

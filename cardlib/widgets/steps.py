@@ -13,15 +13,15 @@ def shuffle_steps(seed: int) -> Iterator[Picture]:
     deck = CardClass()
     deck.shuffle_card(seed)
     cards = list(FRESH_ORDER)
-    yield caption("A new deck: slot 0 is the first card, and slot 51 the last.") + draw_cards(cards)
+    yield caption("A new deck: the first index is 0, and the last is 51.") + draw_cards(cards)
 
     for i in range(DECK_SIZE - 1, 0, -1):
         # A settled card never moves again, so the shuffled deck gives away every pick.
         j = cards.index(deck.deal_card())
         move = f"the {cards[i]} swaps with the {cards[j]}" if i != j else f"the {cards[i]} stays"
         cards[i], cards[j] = cards[j], cards[i]
-        ending = "The deck is shuffled." if i == 1 else f"Slot {i} is settled."
-        sentence = f"Slot {i} picks from slots 0 to {i}, and gets {j}: {move}. {ending}"
+        ending = "The deck is shuffled." if i == 1 else f"Index {i} is settled."
+        sentence = f"We pick an index from 0 to {i}, and get {j}: {move}. {ending}"
         yield caption(f"Step {DECK_SIZE - i}. {sentence}") + draw_cards(cards, mark=(i, j))
 
 

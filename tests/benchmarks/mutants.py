@@ -1,8 +1,9 @@
-"""Make every small slip in two right programs and in the lessons' solutions, and see what it costs.
+"""Make every small slip in two right programs and in each notebook's solutions, and see its cost.
 
 For the assignment, it lists the slips that cost nothing, those that cost several parts without being
-listed for a person, and those whose message states a cause. For the lessons, it lists what each slip
-is told. All need reading. Give `assignment` or `lessons` to run only that half.
+listed for a person, and those whose message states a cause. For the lessons and for the problems
+of the practice and the project, it lists what each slip is told. All need reading.
+Give `assignment`, `lessons` or `problems` to run only that third.
 """
 
 import io
@@ -15,6 +16,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from support.lessons import HOMES, notebook_with, solution
+from support.problems import TITLES, answer, home, student, verdict
 from support.programs import PLAIN, SOLVED, answers, is_listed, load
 from support.variants import mutants
 
@@ -58,11 +60,19 @@ def judge_an_exercise(mutant):
     return f"{key}: {label}", results and [each for each in results if not each.passed]
 
 
-def lessons():
-    slips = [(key, *mutant) for key in HOMES for mutant in mutants(solution(key))]
+def judge_a_problem(mutant):
+    key, label, source = mutant
+    try:
+        notebook = student(home(key), **{key: source})
+    except Exception:
+        return label, None
+    return f"{key}: {label}", [each for each in verdict(notebook, key).results if not each.passed]
+
+
+def tell(slips, judge_one, where):
     statuses, causes = Counter(), 0
     with Pool() as pool:
-        for label, lost in pool.imap(judge_an_exercise, slips):
+        for label, lost in pool.imap(judge_one, slips):
             if lost is None:
                 continue
             status = lost[0].status if lost else "passed"
@@ -71,10 +81,21 @@ def lessons():
             print(f"{status:<12}{label}")
             for result in lost:
                 print(f"    {result.saw}   {result.cause}".rstrip())
-    print(f"Slips in the lessons: {dict(statuses)}. Of those, {causes} state a cause.")
+    print(f"Slips in {where}: {dict(statuses)}. Of those, {causes} state a cause.")
+
+
+def lessons():
+    slips = [(key, *mutant) for key in HOMES for mutant in mutants(solution(key))]
+    tell(slips, judge_an_exercise, "the lessons")
+
+
+def problems():
+    for name, titles in TITLES.items():
+        slips = [(key, *mutant) for key in titles for mutant in mutants(answer(key))]
+        tell(slips, judge_a_problem, f"the {name}")
 
 
 if __name__ == "__main__":
-    for half in (assignment, lessons):
-        if sys.argv[1:] in ([], [half.__name__]):
-            half()
+    for third in (assignment, lessons, problems):
+        if sys.argv[1:] in ([], [third.__name__]):
+            third()

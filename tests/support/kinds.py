@@ -255,7 +255,7 @@ WRONG = {
     "the card is printed": ("deal_card", "returned `None`", "`None` every time", [("return self.cards[self.count]",
                                                        "print(self.cards[self.count])")]),
     "is_empty inverted": ("deal_card", "`True`, not `False`", "opposite", [("return self.count == 0", "return self.count != 0")]),
-    "True in quotes": ("deal_card", "'False'", "a text", [("return self.count == 0", "return str(self.count == 0)")]),
+    "True in quotes": ("deal_card", "'False'", "a string", [("return self.count == 0", "return str(self.count == 0)")]),
     "read before lowering": ("deal_card", "IndexError", "", [
         (DEAL, "card = self.cards[self.count]; self.count -= 1; return card")]),
     "size of the list": ("deal_card", "`52`, not 51", "52 however many", [("return self.count\n", "return len(self.cards)\n")]),
@@ -464,7 +464,7 @@ WRONG = {
         "test_deck(d)", "deck = d()", "for _ in range(53): deck.deal_card()")),
     "a test that raises its own error": ("test_deck", "ValueError: <one of our decks, whose get_size() is 48>", "", function(
         "test_deck(d)", "if d().get_size() != 52: raise ValueError(d())")),
-    "the top card is left": ("shuffle", "slot 51 never moved", "", swaps("i in range(50, 0, -1)", "j = random.randint(0, i)")),
+    "the top card is left": ("shuffle", "index 51 never moved", "", swaps("i in range(50, 0, -1)", "j = random.randint(0, i)")),
     "a shuffle that only returns a mixed copy": ("shuffle", "same order as before", "", [
         ("self.count = 52", "self.count = 52; self.cards = self.shuffle_card()"), *shuffle("return random.sample(c, 52)")]),
     "the constructor mixes, and the shuffle only cuts": ("shuffle", "neighbouring", "", [

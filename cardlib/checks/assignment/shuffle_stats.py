@@ -57,12 +57,12 @@ class Tally:
             return f"No bias found in {name}: chance explains all that {runs} show."
 
         if self.score == self.position_score:
-            sign = "some cards land in some slots too often "
+            sign = "some cards land at some indexes too often "
             sign += f"(score {self.score:.0f}; a fair shuffle stays under {BIAS_SCORE})."
         elif self.score == self.neighbour_score:
             sign = f"{self.neighbours_kept:.1f} pairs of neighbours stay together on average. "
             sign += "A fair shuffle keeps about 2."
         else:
-            sign = f"{self.unmoved:.2f} cards stay in their slots on average. "
+            sign = f"{self.unmoved:.2f} cards stay where they were on average. "
             sign += "A fair shuffle leaves 1."
         return f"{name} is biased: over {runs}, {sign}"

@@ -67,7 +67,7 @@ def _expect_the_cards_to_move(tally: Tally, order: Order, call: Call) -> None:
     for slot, card in enumerate(order):
         if tally.counts[card][slot] == tally.trials:
             what = "never moved" if card == slot else "was always the same one"
-            saw = f"We shuffled {tally.trials:,} new decks, and the card in slot {slot} {what}."
+            saw = f"We shuffled {tally.trials:,} new decks, and the card at index {slot} {what}."
             raise Fault(saw, call=call)
 
 

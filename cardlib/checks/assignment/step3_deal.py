@@ -67,7 +67,7 @@ def deal_hands(bench: CardBench) -> None:
             cause = established_cause([Case([order], hands, call)], _WRONG)
             raise bench.fault(saw, cause, expected=in_turn(order))
         if not cards and not bench.call_method(deck, "is_empty"):
-            saw = "The hands are right, but the deck is not empty afterwards."
+            saw = "`deal_hands` gave out 52 cards, but the deck is not empty afterwards."
             raise Fault(saw, "`deal_hands` never calls `deal_card`.", call=call)
 
     if not cards:

@@ -106,7 +106,7 @@ def _text(settings: dict[str, Any], key: str) -> str:
         return ""
     value = settings[key]
     if isinstance(value, dict | list | bool):
-        raise ValueError(f"{key} must be a text in quotes, not {value!r}")
+        raise ValueError(f"{key} must be a string in quotes, not {value!r}")
     text = " ".join(str(value).split())  # TOML reads an unquoted date as a date
     settings[key] = text
     return text

@@ -44,7 +44,7 @@ def suits(bench: CardBench) -> None:
 
 @part(needs=["suits"])
 def points_for(bench: CardBench) -> None:
-    """`points_for(suit, value)` returns the points that the table above gives that card."""
+    """`points_for(suit, value)` returns the points that the rules above give that card."""
     bench.find("points_for")
     if not bench.have_passed("suits"):
         raise Blocked("This waits until your `CardSuitType` passes its check.")
@@ -65,7 +65,7 @@ def card_table(bench: CardBench) -> None:
     def columns(frame: Any, _: object) -> object:
         expect_kind(bench.guard.latest, pd.DataFrame, "a DataFrame")
         if absent := [name for name in ("suit", "value", "points") if name not in frame]:
-            raise bench.fault(f"The table has no column called `{absent[0]}`.")
+            raise bench.fault(f"The DataFrame has no column called `{absent[0]}`.")
         return frame.to_dict("list")
 
     def right(hand: list[Any]) -> dict[str, list[object]]:
@@ -103,7 +103,7 @@ def contract(bench: CardBench) -> None:
     notes = getattr(deck_class, written_name(deck_class, "deal_card")).__doc__ or ""
     if not notes.strip():
         saw = "`deal_card` has no docstring straight under its `def` line."
-        raise NotStarted(f"{saw} A docstring is a text in triple quotes, and not a comment.")
+        raise NotStarted(f"{saw} A docstring is a string in triple quotes, and not a comment.")
     if missing := missing_from(notes):
         raise Fault(f"The docstring of `deal_card` has no {' and no '.join(missing)}.")
 
@@ -145,7 +145,7 @@ def test_dealing(bench: CardBench) -> None:
 
 @part(needs=["cards"])
 def swap(bench: CardBench) -> None:
-    """After `swap(cards, i, j)`, the cards in slots `i` and `j` have changed places."""
+    """After `swap(cards, i, j)`, the cards at indexes `i` and `j` have changed places."""
 
     def swapped(cards: list[CardType], i: int, j: int, fills: str = "ij") -> list[CardType]:
         """The list after a swap that fills only the slots which `fills` names."""
@@ -158,8 +158,8 @@ def swap(bench: CardBench) -> None:
 
     wrong = {
         "The list that it is given never changes.": partial(swapped, fills=""),
-        "Slot `j` never gets the card from slot `i`.": partial(swapped, fills="i"),
-        "Slot `i` never gets the card from slot `j`.": partial(swapped, fills="j"),
+        "Index `j` never gets the card from index `i`.": partial(swapped, fills="i"),
+        "Index `i` never gets the card from index `j`.": partial(swapped, fills="j"),
     }
     five = own_cards(bench)[:5]
     inputs = [(five[:3], 0, 2), (five, 3, 1), (five, 2, 2)]
@@ -185,7 +185,7 @@ def private(bench: CardBench) -> None:
 
 @part()
 def heart_points(bench: CardBench) -> None:
-    """`heart_points(frame)` returns a table with the total of each player's Hearts."""
+    """`heart_points(frame)` returns a DataFrame with the total of each player's Hearts."""
 
     def right(deal: Any) -> Totals:
         return _totals(deal[deal["suit"] == "Heart"])
@@ -201,7 +201,7 @@ def heart_points(bench: CardBench) -> None:
     wrong = {
         "It adds up every suit.": _totals,
         "We gave it three different deals, and it gave the totals of seed 7's deal each time. "
-        "It must work on the table that it is given.": lambda _: right(*deals[0]),
+        "It must work on the DataFrame that it is given.": lambda _: right(*deals[0]),
     }
     bench.compare("heart_points", deals, right, wrong, read)
 
@@ -216,13 +216,13 @@ def points_table(bench: CardBench) -> None:
         expect_kind(bench.guard.latest, pd.DataFrame, "a DataFrame")
         names = [*frame.index.names, *frame.columns]
         if names.count("player") != 1 or "points" not in frame.columns:
-            raise bench.fault("The table needs the columns `player` and `points`.")
+            raise bench.fault("The DataFrame needs the columns `player` and `points`.")
         if len(frame) != 4:
-            raise bench.fault(f"The table has {len(frame)} rows, and there are four players.")
+            raise bench.fault(f"The DataFrame has {len(frame)} rows, and there are four players.")
         totals = frame.groupby("player")["points"].sum()
         return next(iter(_readings(totals)), totals.to_dict())
 
-    wrong = {"It gives the table of seed 7, whatever its seed is.": lambda _: totals_for(7)}
+    wrong = {"It gives the totals of seed 7, whatever its seed is.": lambda _: totals_for(7)}
     bench.compare("points_table", [[7], [42], [0]], totals_for, wrong, read)
 
 

@@ -35,24 +35,24 @@ def _with_one_number(seed: int) -> list[CardType]:
     return _plan(seed, pick=lambda _, i: int(Random(seed).random() * (i + 1)))
 
 
-_UPWARD = "Your loop goes up from slot {}. The plan goes down, from slot 51 to slot 1."
+_UPWARD = "Your loop goes up from index {}. The plan goes down, from index 51 to index 1."
 _WRONG: dict[str, Callable[[int], list[CardType]]] = {
-    "Your loop stops one turn early, so slot 1 never gets its turn.": (
+    "Your loop stops one turn early, so index 1 never gets its turn.": (
         partial(_plan, slots=range(51, 1, -1))
     ),
-    "Your loop starts at slot 50, so slot 51 never gets its turn.": (
+    "Your loop starts at index 50, so index 51 never gets its turn.": (
         partial(_plan, slots=range(50, 0, -1))
     ),
     _UPWARD.format(0): partial(_plan, slots=range(52)),
     _UPWARD.format(1): partial(_plan, slots=range(1, 52)),
-    "Each turn picks from `i` slots, so slot `i` can never pick itself. The plan picks from "
-    "`i + 1` slots.": partial(_plan, pick=lambda chance, i: int(chance.random() * i)),
-    "Each turn picks from all 52 slots, so a settled card can move again. The plan picks from "
-    "`i + 1` slots.": partial(_plan, pick=lambda chance, _: int(chance.random() * 52)),
+    "Each turn picks from `i` cards, so no card can stay where it is. The plan picks from "
+    "`i + 1` cards.": partial(_plan, pick=lambda chance, i: int(chance.random() * i)),
+    "Each turn picks from all 52 cards, so a settled card can move again. The plan picks from "
+    "`i + 1` cards.": partial(_plan, pick=lambda chance, _: int(chance.random() * 52)),
     "Every turn uses the same random number, which is the first that the seed gives. Make one "
     "generator before the loop, and call its `random()` inside the loop.": _with_one_number,
     "Your shuffle is fair. Its deals differ because it picks as `randint`, `randrange` and "
-    "`shuffle` do, and they turn a seed into other slots than `int` and `random()` do.": (
+    "`shuffle` do, and they turn a seed into other indexes than `int` and `random()` do.": (
         partial(_plan, pick=lambda chance, i: chance.randint(0, i))
     ),
 }

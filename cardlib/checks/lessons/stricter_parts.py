@@ -28,7 +28,7 @@ def cards(bench: CardBench) -> None:
 @part()
 def points(bench: CardBench) -> None:
     """`CardType(suit, value)` has the fields `suit` and `value`, and a property `points`, which
-    gives what the table of points says.
+    gives the points that the rules give.
     """
     [spade] = [suit for suit in bench.lookup("CardSuitType") if "SPADE" in suit.name.upper()]
     card = bench.run("CardType", spade, QUEEN)
@@ -60,7 +60,7 @@ def deck(bench: CardBench) -> None:
 
 @part()
 def deal_card(bench: CardBench) -> None:
-    """`deal_card` lowers the count and returns the card in that slot, and the list never changes.
+    """`deal_card` lowers the count and returns the card at that index. The list never changes.
     `get_size` returns the count. `is_empty` returns `True` if it is 0, and `False` otherwise.
     """
     deck = bench.new_deck()

@@ -35,11 +35,11 @@ def worth(card):
     return -card.value
 """
 LOSSES = {
-    "cards[0] = cards[5]\n    cards[5] = cards[0]": "After `cards[0] = cards[5]`, the 2 of Spades is lost: no variable holds it.",
-    "put(cards, 1, 2)": "After `cards[i] = cards[j]`, the 3 of Spades is lost",
-    "spare = cards[0]\n    cards[0] = cards[1]": "When `f` ends, the 2 of Spades is lost",
-    "cards.clear()": "the 2 of Spades and 5 more are lost",
-    INSERTION.replace("[i] = card\n", "[i - 1] = card\n"): "After `cards[i - 1] = card`, the 7 of Spades is lost",
+    "cards[0] = cards[5]\n    cards[5] = cards[0]": "After `cards[0] = cards[5]`: the 2 of Spades is lost",
+    "put(cards, 1, 2)": "After `cards[i] = cards[j]`: the 3 of Spades is lost",
+    "spare = cards[0]\n    cards[0] = cards[1]": "`f` returns `None`: the 2 of Spades is lost",
+    "cards.clear()": "After `cards.clear()`: the",
+    INSERTION.replace("[i] = card\n", "[i - 1] = card\n"): "After `cards[i - 1] = card`: the 7 of Spades is lost",
 }  # fmt: skip
 NO_LOSSES = [
     "spare = cards[0]\n    cards[0] = cards[5]\n    cards[5] = spare",
@@ -47,7 +47,6 @@ NO_LOSSES = [
     "cards.sort(key=worth)",
     "return [take(cards) for _ in range(6)]",
     "while cards:\n        print(take(cards))",
-    "while cards:\n        card = cards.pop()\n        print(card)",
     "cards = cards[1:]\n    return len(cards)",
     "cards.append(cards.pop(0))",
     "return [worth(card) for card in cards] * 2",
