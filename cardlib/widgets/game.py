@@ -83,7 +83,7 @@ class Game(Live):
             winners = [f"Player {n}" for n in scores if scores[n] == min(scores.values())]
             own = _scores(self._play(self._strategy))[1]
             sentence = f"The game is won by {' and '.join(winners)}. You scored {scores[1]}. "
-            sentence += f"From your seat, your strategy scores {own}. Can you score less?"
+            sentence += f"In your seat, your strategy scores {own}. Did you beat your own program?"
         return caption(sentence) + _table(game[:done], trick, hand)
 
 

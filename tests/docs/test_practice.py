@@ -21,6 +21,7 @@ from cardlib.checks.problems.declared import problems_in
 
 PRACTICE = CELLS["practice"]
 PROBLEMS = TITLES["practice"]
+AS_A_KEY = "__import__('functools').cmp_to_key(lambda a, b: -comes_before(a, b))"
 WRONG = [
     ("is_face_card", " <= 13", ""),
     ("is_face_card", "11 <=", "10 <="),
@@ -82,12 +83,22 @@ WRONG = [
     ("longest_run", "max(longest, length)", "length"),
     ("longest_run", "longest = 0", "longest = 1"),
     ("longest_run", "start.value + length in", "length < 5 and (start.value + length - 2) % 13 + 2 in"),
+    ("insertion_sort", "index > 0 and ", ""),
+    ("insertion_sort", "index > 0", "index > 1"),
+    ("insertion_sort", "while ", "if "),
+    ("insertion_sort", "for start", "hand = list(hand)\n    for start"),
+    ("insertion_sort", "comes_before(hand[index], hand[index - 1])", "players_order(hand[index], hand[index - 1])"),
+    ("insertion_sort", "for start", f"return hand.sort(key={AS_A_KEY})\n    for start"),
+    ("insertion_sort", "for start", f"hand[:] = sorted(hand, key={AS_A_KEY})\n    for start"),
+    ("insertion_sort", "index = start", "for index in range(len(hand) - 1, 0, -1):\n          if comes_before(hand[index], hand[index - 1]): hand.insert(index - 1, hand.pop(index))\n        index = 0"),
 ]  # fmt: skip
 OTHER_ANSWERS = [
     ("roll_dice", "1 + int(dice.random() * 6)", "dice.randint(1, 6)"),
     ("top_to_bottom", "last = cards[-1]", "return cards.insert(0, cards.pop())"),
     ("count_aces", "len(held[held[\"value\"] == \"Ace\"])", "(held[\"value\"] == \"Ace\").sum()"),
     ("has_most", "int(", "("),
+    ("insertion_sort", "index = start", "card, at = hand.pop(start), 0\n        while at < start and not comes_before(card, hand[at]): at += 1\n        hand.insert(at, card); index = 0"),
+    ("insertion_sort", "index = start", "card, at = hand[start], start\n        while at and comes_before(card, hand[at - 1]): hand[at] = hand[at - 1]; at -= 1\n        hand[at] = card; index = 0"),
     ("tray", "._waiting", ".__cards"),
 ]  # fmt: skip
 

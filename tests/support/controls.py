@@ -3,11 +3,11 @@
 from ipywidgets import HTML, IntSlider
 
 
-def _inside(widget):
+def widgets_in(widget):
     """Every widget that this one holds, however they are laid out."""
     for child in getattr(widget, "children", ()):
         yield child
-        yield from _inside(child)
+        yield from widgets_in(child)
 
 
 def _labels(widget):
@@ -17,19 +17,19 @@ def _labels(widget):
 
 def control(widget, label):
     """The one control that shows this label, as its name or as one of its choices."""
-    [found] = [each for each in _inside(widget) if label in _labels(each)]
+    [found] = [each for each in widgets_in(widget) if label in _labels(each)]
     return found
 
 
 def slider(widget):
-    [found] = [each for each in _inside(widget) if isinstance(each, IntSlider)]
+    [found] = [each for each in widgets_in(widget) if isinstance(each, IntSlider)]
     return found
 
 
 def canvas(widget):
     """The widget that holds the live picture, which a saved notebook must show too."""
     saved = widget._repr_mimebundle_()["text/html"]
-    pages = [each for each in _inside(widget) if isinstance(each, HTML)]
+    pages = [each for each in widgets_in(widget) if isinstance(each, HTML)]
     [found] = [page for page in pages if page.value and saved.endswith(page.value)]
     return found
 

@@ -243,7 +243,7 @@ WRONG = {
     "pairs in place of cards": ("deck", "tuple", "", [("append(CardType(", "append((")]),
     "a misspelled name in the constructor": ("deck", "'Suits'", "gives this name a value", [("in CardSuitType", "in Suits")]),
     "the Hearts boundary": ("points", "10 of Hearts scores 5", "", [("value < 10", "value <= 10")]),
-    "the Jack of Clubs": ("points", "Jack of Clubs scores -100", "", [("DIAMOND and", "CLUB and")]),
+    "the Jack of Clubs": ("points", "wrong for 2 of the 52", "", [("DIAMOND and", "CLUB and")]),
     "a lost minus": ("points", "should score -100", "", [("-100", "100")]),
     "suits compared with text": ("points", "scores 0", "No card scores", [
         (f"suit == CardSuitType.{suit}", f"suit == '{suit}'")

@@ -20,6 +20,15 @@ TITLES = {
     }
     for name in NAMES
 }
+# The cells of a notebook that holds the solved project, and then the game.
+WHOLE_GAME = [
+    "\n\n".join(
+        source
+        for key, source in CELLS["project"].items()
+        if key.startswith(("setup", "lowest", "answer_")) and not key.startswith("lowest_")
+    ),
+    "from cardlib.widgets import play\n\nplay(play_game, my_strategy)",
+]
 
 
 def home(key):

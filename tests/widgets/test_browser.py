@@ -7,6 +7,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 from support.lab import CHROMIUM, jupyterlab, reopen, run_all, save, show_cell
+from support.problems import WHOLE_GAME
 
 from cardlib import sort_cards
 from cardlib.hands import seeded_hands
@@ -69,7 +70,7 @@ UNREADABLE = """output => {
 
 def names(seed):
     one, two, three, four = map(sort_cards, seeded_hands(seed))
-    return [f"{card}: {card.points} points" for card in one + two + four + three]
+    return [f"{card}: {card.points} points" for card in one + two + three + four]
 
 
 def heard(page):
@@ -140,7 +141,7 @@ def test_pictures_can_be_read_in_a_narrow_window_and_at_every_sitting(tmp_path):
 
     def assert_pictures_are_kept():
         expect(output_of(page, PICTURES[0]).get_by_role("img")).to_have_count(52)
-        expect(output_of(page, PICTURES[-1])).to_contain_text("To get it back, choose Run")
+        expect(output_of(page, PICTURES[-1])).to_contain_text("To get it back, run the cell")
         assert not re.search(r"Error displaying|interactive\(", page.inner_text(".jp-Notebook"))
 
     with jupyterlab(tmp_path, path.name, command=["jupyterlab"]) as page:
@@ -157,6 +158,10 @@ def test_pictures_can_be_read_in_a_narrow_window_and_at_every_sitting(tmp_path):
             output_of(page, "stepper('deal')"), "Step", "Card {}.", [1, 27, 52]
         )
         assert_all_can_be_read(page, [1280, 1024, 768])
+        seats = [table.get_by_text(f"Player {n}", exact=True).first for n in (1, 2, 3, 4)]
+        output_of(page, "dealer(7)")
+        heights = [seat.bounding_box()["y"] for seat in seats]
+        assert heights == sorted(set(heights))
         save(page)
 
         # After this change the notebook is not trusted, as on another computer.
@@ -174,6 +179,26 @@ def test_pictures_can_be_read_in_a_narrow_window_and_at_every_sitting(tmp_path):
         words = heard(page)
         assert [word for word in words if word in names(7)][:52] == names(7)
         assert not {"K", "Q"} & set(words)
+
+
+def test_a_game_is_played_with_the_mouse_and_then_the_keyboard(tmp_path):
+    (tmp_path / "lessons").mkdir()
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, WHOLE_GAME)))
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, tmp_path / "lessons" / "game.ipynb")
+    with jupyterlab(tmp_path, "game.ipynb") as page:
+        page.set_viewport_size({"width": 768, "height": 1000})
+        run_all(page)
+        show_cell(page, 1)
+        game = page.locator(".cardlib-game")
+        legal = game.get_by_role("button", name=re.compile(r"^\w+[♦♣♥♠]$"), disabled=False)
+        legal.first.click()
+        for trick in range(2, 14):
+            expect(game.get_by_role("status")).to_contain_text(f"Trick {trick} of")
+            expect(legal.first).to_be_focused()
+            assert game.evaluate(UNREADABLE) == []
+            page.keyboard.press("Enter")
+        expect(game.get_by_role("status")).to_contain_text("won by Player")
 
 
 def assert_the_page_stays_still(output, label, sentence, numbers):

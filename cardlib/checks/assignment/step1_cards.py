@@ -139,11 +139,8 @@ def points(bench: CardBench) -> None:
     right = bench.rules.points
     if misses := [case for case in cases if case.outcome != right[case.arguments[0]]]:
         [face], score, call = misses[0]
-        others = ", ".join(f"the {case.arguments[0]} scores {case.outcome}" for case in misses[1:3])
         saw = f"Your {face} scores {score}; it should score {right[face]}. "
-        saw += (
-            f"Also, {others}: {len(misses)} are wrong." if others else "The other cards are right."
-        )
+        saw += f"Your points are wrong for {len(misses)} of the 52 cards."
         raise Fault(saw, established_cause(cases, _WRONG_POINTS), call=call)
 
     if inspect.isfunction(member):

@@ -41,7 +41,7 @@ def deal_hands(bench: CardBench) -> None:
     """`deal_hands(deck)` deals one card at a time to Players 1, 2, 3, 4, 1, 2 and so on, until
     the deck is empty, and returns a list of the four hands.
     """
-    function = bench.find("deal_hands")
+    bench.find("deal_hands")
     dealt: list[Any] = []  # each card, with the deck that dealt it
     bench.spy(bench.lookup("CardClass"), "deal_card", lambda *pair: dealt.append(pair))
 
@@ -50,7 +50,7 @@ def deal_hands(bench: CardBench) -> None:
         deck = bench.new_deck()
         before = stored_faces(deck)
         dealt.clear()
-        bench.call("deal_hands", function, deck)
+        bench.run("deal_hands", deck)
         call = bench.guard.latest
 
         # The cards that went through deal_card. If none did, either end of the list is the top.

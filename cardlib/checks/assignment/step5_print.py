@@ -29,20 +29,20 @@ def print_cards(bench: CardBench) -> None:
     """`print_cards(hand)` prints each card's suit, value and points, with names for the suits and
     for Jack, Queen, King and Ace.
     """
-    function = bench.find("print_cards")
+    bench.find("print_cards")
     bench.guard.output.listen()
     try:
-        expect_each_card_once([_printed(bench, function, hand) for hand in chain(*bench.tables(5))])
+        expect_each_card_once([_printed(bench, hand) for hand in chain(*bench.tables(5))])
     except Fault as fault:
         if not (fault.review_reason or bench.have_passed("points")):
             fault.review_reason = "It may work out the points again, with the same slip."
         raise
 
 
-def _printed(bench: CardBench, print_cards: Any, hand: list[Any]) -> Listing:
+def _printed(bench: CardBench, hand: list[Any]) -> Listing:
     """Have a hand printed. Raise a Fault if some of it is plainly missing."""
     points = {face_of(card): points_of(card) for card in hand}
-    bench.call("print_cards", print_cards, hand)
+    bench.run("print_cards", hand)
     if not bench.guard.printed.strip():
         expect_to_be_heard(bench)
         raise bench.fault("`print_cards` printed nothing.")

@@ -60,7 +60,6 @@ def judge_a_test(
     bench: Bench, name: str, right_classes: list[type], faulty_classes: dict[str, type]
 ) -> None:
     """Raise a Fault unless a test passes each right class, and fails an assert on the others."""
-    function = bench.find(name)
     made = []
 
     def new(kind: type, *_: object, **__: object) -> object:
@@ -70,7 +69,7 @@ def judge_a_test(
 
     for right in right_classes:
         try:
-            bench.call(name, function, type(right.__name__, (right,), {"__new__": new}))
+            bench.run(name, type(right.__name__, (right,), {"__new__": new}))
         except Crash as crash:
             crash.saw = f"We gave it a class that is right, and {crash.saw}"
             crash.cause = crash.cause if right is right_classes[0] else _ANY_ORDER
@@ -78,7 +77,7 @@ def judge_a_test(
     misses = {}
     for flaw, faulty in faulty_classes.items():
         try:
-            bench.call(name, function, faulty)
+            bench.run(name, faulty)
             misses[flaw] = bench.fault("no `assert` failed.")
         except Crash as crash:
             if not isinstance(crash.__cause__, AssertionError):

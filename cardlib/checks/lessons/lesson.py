@@ -57,7 +57,7 @@ class Lesson:
         report = judge(self._namespace, rubric, rubric.in_order(pieces))
         results = {result.part: result for result in report.results}
         shown = []
-        for piece in dict.fromkeys(pieces):
+        for piece in pieces:
             result = results[piece]
             needs = [results[need] for need in rubric.needs(piece)]
             if need := self._waits_for(result, needs, rubric):

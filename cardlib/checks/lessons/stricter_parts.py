@@ -1,6 +1,7 @@
 """What a lesson asks of a part beyond the assignment, so that seed 7 gives lesson 00's table."""
 
 import inspect
+import re
 from typing import Any
 
 from cardlib._card_reader import face_of, fields_of
@@ -12,7 +13,14 @@ from cardlib.checks.deck_reader import stored, takes_seed
 from cardlib.checks.hand_reader import expect_kind, faces_if_cards, faces_of, in_turn
 from cardlib.checks.lessons.exercises import own_cards
 from cardlib.deck import DECK_SIZE, FRESH_ORDER, QUEEN
-from cardlib.harness import Blocked, Crash, Fault, by_name, part, same
+from cardlib.harness import Advice, Blocked, Crash, Fault, by_name, part, same
+
+# Patterns in what main() prints, and what to say of each.
+_TIPS_FOR_MAIN = {
+    r"(?m)^None$": "`main` prints `None`. A call such as `print_cards(...)` needs no `print`.",
+    r"(?im)^(.*(2 of clubs|lead).*)$(?s:.*)^\1$": "`main` prints its line about who leads more "
+    "than once. Put that line after the loop.",
+}
 
 
 @part()
@@ -148,6 +156,9 @@ def main(bench: CardBench) -> None:
 
     if not {1, 2, 3, 4} <= set(players_named(bench.guard.printed)):
         raise bench.fault("`main` does not put a heading such as “Player 1” over each hand.")
+    for sign, tip in _TIPS_FOR_MAIN.items():
+        if re.search(sign, bench.guard.printed):
+            raise Advice(tip)
 
 
 STRICTER_PARTS = by_name(globals())

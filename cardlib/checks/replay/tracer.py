@@ -182,9 +182,8 @@ class Tracer:
         self._runs[place] += 1
 
         has_room = len(self.steps) < MOST_STEPS and self._seconds < MOST_SECONDS
-        most_runs = RUNS_OF_A_LATER_LINE if self._seconds < 1.5 * MOST_SECONDS else 1
         is_the_end = event == "return" and len(self._stack) == 1
-        if has_room or is_the_end or self._runs[place] <= most_runs:
+        if has_room or is_the_end or self._runs[place] <= RUNS_OF_A_LATER_LINE:
             self._record(event, line, result, summarise(error) if error else "")
             return True
         self.count += 1

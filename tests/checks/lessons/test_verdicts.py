@@ -4,8 +4,8 @@ import re
 
 import pytest
 from support.controls import shown
-from support.lessons import answered, attempt, message, solution, watch_lines
-from support.programs import PLAIN, edited, load
+from support.lessons import LESSONS, answered, attempt, message, solution, watch_lines
+from support.programs import edited, load
 
 from cardlib.checks import Lesson, check, check_exercise
 from cardlib.checks.course.card_spec import CardSpec
@@ -131,6 +131,52 @@ def test_a_piece_waits_for_the_one_that_is_to_blame(key, old, new, title):
     assert not watch_lines(report)
 
 
+HEADING = '        print(f"Player {player}")\n'
+SHOW_A_HAND = "        print_cards(sort_cards(hand))\n"
+
+
+@pytest.mark.parametrize(("edits", "words"), [
+    ([(HEADING + SHOW_A_HAND, SHOW_A_HAND + HEADING)], "above each hand"),
+    ([("print_cards(sort_cards(hand))", "print(print_cards(sort_cards(hand)))")], "prints `None`"),
+    ([('    print(f"Player {first', '        print(f"Player {first')], "more than once"),
+])  # fmt: skip
+def test_an_untidy_main_passes_with_advice(edits, words):
+    [result] = attempt("main", *edits).results
+    assert result.status == "advice"
+    assert words in result.saw
+
+
+def test_a_main_that_prints_other_hands_is_told_so():
+    other = "my_deck = CardClass(); my_deck.shuffle_card(7); my_hands = deal_hands(my_deck)\n"
+    answer = other + solution("main").replace("enumerate(hands", "enumerate(my_hands")
+    assert "a hand that it did not deal" in message(answered("main", answer)["report"])
+
+
+def test_hands_taken_from_the_private_list_are_not_called_right():
+    said = message(attempt("deal_hands", ("deck.deal_card()", "deck._cards[turn]")))
+    assert "never calls `deal_card`" in said
+    assert "are right" not in said
+
+
+def test_a_stub_that_is_put_back_is_not_said_to_be_in_another_cell():
+    stub = "def points_for(suit, value):\n    pass\n"
+    notebook = answered("points_for", stub)
+    notebook["_ih"] = ["", solution("points_for"), stub]
+    [result] = check_exercise(notebook["points_for"]).results
+    assert result.status == "not started"
+    assert "If your answer is in another cell" in result.cause
+
+
+def test_lesson_01_shows_the_cards_of_the_class_as_it_is_now():
+    shown_frames = []
+    notebook = answered("card_table", solution("card_table"))
+    notebook["display"] = shown_frames.append
+    cells = {cell.id: cell.source for cell in LESSONS["01_cards.ipynb"].cells}
+    exec(cells["cell-35"], notebook)
+    exec(solution("suits") + solution("card") + cells["cell-46"], notebook)
+    assert list(shown_frames[-1]["points"]) == [-100, 0, 10, 100]
+
+
 def test_a_piece_does_not_wait_for_one_that_it_has_no_use_for():
     unwritten = ("def sort_cards", "def sort_cards(hand): pass")
     report = answered("print", "def print_cards(hand): print(7)", unwritten)["report"]
@@ -225,10 +271,3 @@ def test_the_assignments_line_replays_its_part_whatever_has_run_since(setup, sin
     exec(since, notebook)
     assert "def first_player" in shown(eval(line, notebook))
     assert CardSpec.showing.search(line)
-
-
-def test_two_cells_with_the_same_line_are_not_a_cell_that_ran_twice():
-    history = ["", PLAIN, "watch(report)", "watch(report)"]
-    assert not check(load(PLAIN, _ih=history)).warning
-    history += ["report = cardlib.checks.check(globals())"] * 2
-    assert "more than once" in check(load(PLAIN, _ih=history)).warning

@@ -1,5 +1,7 @@
 """A student gets the mark that they saw, or is listed with the reason."""
 
+import re
+
 import nbformat
 import pytest
 import record
@@ -194,3 +196,16 @@ def test_the_check_command_names_the_modules_to_hand_in(tmp_path, capsys):
         "Hand in these as well: helpers.py.",
         f"This is the mark of {tmp_path / 'a.ipynb'}, as it was last saved.",
     ]
+
+
+def test_a_syntax_error_is_the_reason_for_each_part_that_its_cell_defines(tmp_path, capsys):
+    cells = changed(("def deal_card(self):", "def deal_card(self)"))
+    (tmp_path / "a.ipynb").write_text(notebook(cells), "utf-8")
+    assert main(["check", str(tmp_path / "a.ipynb")]) == 1
+    said = capsys.readouterr().out
+    for title in ("A new deck", "Dealing a card", "Shuffling"):
+        assert re.search(
+            rf"{title}: failed .*\n +The cell that defines `CardClass` is not valid", said
+        )
+    assert "has no method" not in said
+    assert "run the cells above" not in said
