@@ -6,6 +6,36 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# `pytest -m quick` runs these files, which start no kernel and no browser.
+QUICK = [
+    "deck",
+    "views",
+    "drawing",
+    "charts",
+    "layout",
+    "evidence",
+    "any_rubric",
+    "a_second_look",
+    "printing",
+    "messages",
+    "deck_habits",
+    "verdicts",
+    "dealer",
+    "game",
+    "saving",
+    "roster",
+    "lms_sheet",
+    "ledger",
+    "words",
+]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.stem.removeprefix("test_") in QUICK:
+            item.add_marker("quick")
+
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():

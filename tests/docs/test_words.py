@@ -35,7 +35,7 @@ def test_the_glossary_has_each_bold_term_and_no_other():
 def test_an_entry_is_one_sentence_and_links_to_where_its_term_is_used(term, meaning, file, anchor):
     assert meaning.endswith(".") and ". " not in meaning
     _, *parts = re.split(r"(?m)^#+ (.*)", prose(LESSONS[file or "00_start.ipynb"]))
-    headings = [heading.replace(" ", "-") for heading in parts[::2]]
+    headings = [heading.replace(" ", "-").replace("`", "") for heading in parts[::2]]
     assert singular(term) in parts[1::2][headings.index(anchor)].lower()
 
 

@@ -50,7 +50,7 @@ UNREADABLE = """output => {
     const edge = output.getBoundingClientRect(), faults = [], seen = [];
     const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
         && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 6;
-    const cards = [...output.querySelectorAll("[title$=points]")];
+    const cards = [...output.querySelectorAll("img[title$=points]")];
     const texts = document.createTreeWalker(output, NodeFilter.SHOW_TEXT);
     for (let text; text = texts.nextNode();) {
         if (!text.data.trim() || !text.parentElement.checkVisibility({opacityProperty: true})) continue;

@@ -18,7 +18,7 @@ def test_the_tester_tells_fair_from_biased():
     biased = load(edited(*BIASED["swaps with any card"]))["CardClass"]
     tester = shuffle_tester({"fair": load(PLAIN)["CardClass"], "any": biased, "cut": cut})
     assert shown(tester).startswith("No bias found in “fair”")
-    for choice, words in (("any", "some slots too often"), ("cut", "neighbours")):
+    for choice, words in (("any", "some indexes too often"), ("cut", "neighbours")):
         control(tester, "Shuffle").value = choice
         assert words in shown(tester)
 

@@ -54,8 +54,9 @@ def _line_tokens(line: str) -> list[Token]:
 
 @lru_cache(maxsize=1024)
 def card_words(text: str) -> list[Token]:
-    """List the suits, face names and numbers in a text, in order."""
-    return [word for word in tokens(text) if type(word) is not str or word in FACE_NAMES.values()]
+    """List the suits, face names and numbers in a text, in order, but for any total."""
+    words = tokens(re.sub(r"(?i)total\D*\d+", "", text))
+    return [word for word in words if type(word) is not str or word in FACE_NAMES.values()]
 
 
 def suits_in(text: str) -> list[Token]:

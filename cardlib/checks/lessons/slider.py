@@ -18,11 +18,11 @@ def slider(bench: CardBench) -> None:
     _expect_its_line_to_be_there(bench.lookup("_ih") or [])
     controls = _latest_controls(bench.find("points_table"))
     control = _seed_slider(controls)
-    bench.guard.patches.callback(setattr, control, "value", control.value)
     bench.guard.output.listen()
 
-    # Moving a slider to where it already is would do nothing, so that seed comes last.
-    for seed in sorted((7, 0, 100), key=lambda seed: seed == control.value):
+    # It ends where it began. A move to where it already is would do nothing.
+    others = [seed for seed in (7, 0, 100) if seed != control.value]
+    for seed in [*others, control.value]:
         bench.call(f"the slider at {seed}", _move, control=control, seed=seed)
         totals = totals_for(seed)
         numbers = map(int, re.findall(r"-?\d+", bench.guard.printed))

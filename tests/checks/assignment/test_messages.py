@@ -72,7 +72,7 @@ def test_main_is_shown_a_deal_in_which_it_does_not_name_the_holder(edit):
     [
         ("suit: CardSuitType; value = int", "a name, a colon and a type"),
         ("suit = CardSuitType; value: int", "a name, a colon and a type"),
-        ("suit: CardSuitType", "only one field, `suit`"),
+        ("suit: CardSuitType", "only one field"),
     ],
 )
 def test_a_missing_field_is_named(opening, fields, words):

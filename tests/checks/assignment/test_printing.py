@@ -62,7 +62,7 @@ LAYOUTS = {
 }
 UNREADABLE = {
     "points under each suit's values", "points in a list of their own", "headings, with diamonds for bullets",
-    "a line a suit, with totals", "suits side by side", "suits as a DataFrame's columns", "suits between bars",
+    "suits side by side", "suits as a DataFrame's columns", "suits between bars",
     "a remark on one card", "numbered, and no 0", "transposed", "transposed, with dashes",
     "a transposed DataFrame", "three lists", "card art", "card art in a row", "short and long",
 }

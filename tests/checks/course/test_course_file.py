@@ -149,7 +149,7 @@ def test_an_instructors_text_stays_text(tmp_path):
         ("[rules.points]\nHearts = 0.5", "whole number"),
         ("[rules.points]\nHearts = 0", "no card scores"),
         ("[marks]\n" + "".join(f"{part} = 0\n" for part in Course({}).marks), "drops every part"),
-        ("title = ['x']", "text in quotes"),
+        ("title = ['x']", "string in quotes"),
         pytest.param("#" * 100_001, "100 kB", id="huge"),
         ("title = ", "not valid TOML.*line 1|end of document"),
         (b"title = 'caf\xe9'", "not UTF-8"),

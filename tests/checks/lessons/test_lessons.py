@@ -47,9 +47,9 @@ SLIPS = [
     ("test_dealing", "== 51", "<= 51", "3 of our 4"),
     ("test_dealing", "deck.get_size()", "deck.count", "no attribute 'count'"),
     ("test_dealing", "card == CardType(CardSuitType.SPADE, 14)", "card", "2 of our 4"),
-    ("swap", "spare = cards[j]", "spare = cards[i]", "Slot `i` never gets"),
+    ("swap", "spare = cards[j]", "spare = cards[i]", "Index `i` never gets"),
     ("shuffle", "Random(seed)", "Random()", "the seed does not decide"),
-    ("shuffle", "(i + 1)", "52", "picks from all 52 slots"),
+    ("shuffle", "(i + 1)", "52", "picks from all 52 cards"),
     ("shuffle", "make_cards()\n        self.count = 52\n        gen", "self.cards\n        self.count = 52\n        gen", "the order that the last shuffle left"),
     ("shuffle", "self.count = 52\n        gen", "gen", "`get_size` then gave `0`"),
     ("private", "_count", "count", "called `count`"),
@@ -162,7 +162,7 @@ def test_the_closing_module_works_with_any_main_that_passes(tmp_path, monkeypatc
 def test_one_run_of_nbval_tells_which_lessons_are_done(folder):
     nbformat.write(solve(read(folder / "02_deck.ipynb")), folder / "02_deck.ipynb")
     [line] = re.findall(
-        r"(?m)^!pytest (.*) 01_cards", read(folder / "00_start.ipynb").cells[-1].source
+        r"(?m)^!pytest (.*) 01_cards", read(folder / "00_start.ipynb").cells[-2].source
     )
     names = ["00_start.ipynb", "01_cards.ipynb", "02_deck.ipynb"]
     command = [sys.executable, "-m", "pytest", *line.split(), *names]

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from support.controls import shown
-from support.lessons import LESSONS, answered, attempt, message, solution, watch_lines
+from support.lessons import LESSONS, answered, attempt, block, message, solution, watch_lines
 from support.programs import edited, load
 
 from cardlib.checks import Lesson, check, check_exercise
@@ -72,7 +72,7 @@ WRONG = [
     ("slider", SLIDER, SHOW + "return points_table(seed) if seed else 1 / 0", "At 0, the slider does not show"),
     ("slider", SLIDER, SHOW + "return points_table(7)", "At 0, the slider does not show"),
     ("slider", SLIDER, OBSERVE + "page.value = points_table(change.old).to_html()", "At 0, the slider does not show"),
-    ("slider", SLIDER, OBSERVE + "with out: print(points_table(change.seed))", "At 7, the slider does not show"),
+    ("slider", SLIDER, OBSERVE + "with out: print(points_table(change.seed))", "stopped with `AttributeError"),
     ("slider", SLIDER, SHOW + "points_table(seed)", "At 7, the slider does not show"),
     ("slider", SLIDER, SLIDER + "\ninteract(points_table, seed=(1, 10))", "from 1 to 10"),
     ("shuffle", LOOP, "range(51, 1, -1)", "Your loop stops one turn early"),
@@ -235,9 +235,9 @@ def test_a_slider_passes_beside_an_older_page_that_shows_the_same_totals():
 
 def test_a_slider_whose_line_is_deleted_no_longer_passes():
     notebook = answered("slider", solution("slider"))
-    notebook["_ih"] = ["", solution("slider")]
+    notebook["_ih"] = ["", block("slider")]
     assert notebook["lesson"].check("slider").passed
-    notebook["_ih"].append(solution("slider").replace(SLIDER, ""))
+    notebook["_ih"].append(block("slider").replace(SLIDER, ""))
     assert notebook["lesson"].check("slider").results[0].status == "not started"
 
 

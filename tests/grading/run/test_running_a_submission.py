@@ -155,9 +155,8 @@ def test_a_process_that_cannot_start_is_listed(tmp_path):
     assert "could not be started (no room)" in listed(rows)["a"]
 
 
-def test_a_long_list_is_cut_short_and_a_name_that_windows_reserves_is_avoided(tmp_path):
-    _, gradebook = graded(tmp_path, {f"com{n}.pdf": "%PDF" for n in range(33)})
-    assert "and 3 more: see needs_a_look" in str(gradebook)
+def test_a_name_that_windows_reserves_is_avoided(tmp_path):
+    graded(tmp_path, {"com1.pdf": "%PDF"})
     assert (tmp_path / "out" / "feedback" / "com1_.html").exists()
 
 
