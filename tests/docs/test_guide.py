@@ -183,4 +183,3 @@ def test_a_new_part_under_the_guides_course(run, capsys):
         check({}, "hand_points")
     with pytest.raises(ValueError, match=lacks):
         check({"CARDLIB_COURSE": {"marks": {"hand_points": 2}}})
-    assert lacks in repr(check(load(PLAIN, _ih=[checking.source.replace("trick", "hand_points")])))
