@@ -11,7 +11,7 @@ from pathlib import Path
 import nbformat
 import pytest
 from support.example_course import EXAMPLE, SOLVES_THE_EXAMPLE, answered
-from support.programs import PLAIN, ROOT, guide_block, load, read
+from support.programs import ROOT, guide_block, read
 from support.submissions import CELLS, listed, notebook, read_rows, scores, write_files
 
 from cardlib import __version__

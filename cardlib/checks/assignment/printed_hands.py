@@ -55,8 +55,8 @@ class Printout:
         """Make the fault for a run that did not give print_cards four sorted hands of one deal."""
         shown = {frozenset(each.cards) for each in self.run.shown}
         prints_cards = len(suits_in("".join(self.gaps))) > (_HAND_SIZE if shown else 2)
-        is_in_pieces = len(set().union(*shown)) == DECK_SIZE and len(shown) > 2 * PLAYERS
-        if prints_cards or is_in_pieces:
+        pieces = [cards for cards in shown if len(cards) < _HAND_SIZE]
+        if prints_cards or len(set().union(*pieces)) == DECK_SIZE:
             saw = "We read only the whole hands that `main` gives to `print_cards`."
             return Unclear(saw, "Give each sorted hand to `print_cards`.", call=self.run.call)
 
