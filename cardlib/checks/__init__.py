@@ -9,9 +9,22 @@ from cardlib.checks.problems.tools import error_from, expect, hand_of, one_card,
 from cardlib.checks.rules import COURSE_VARIABLE
 from cardlib.harness import Namespace, Report, judge
 
-__all__ = ["Lesson", "Report", "check", "check_exercise", "given"]
-__all__ += ["finish", "has", "problem", "verdict"]
-__all__ += ["error_from", "expect", "hand_of", "one_card", "step"]
+__all__ = [
+    "Lesson",
+    "Report",
+    "check",
+    "check_exercise",
+    "error_from",
+    "expect",
+    "finish",
+    "given",
+    "hand_of",
+    "has",
+    "one_card",
+    "problem",
+    "step",
+    "verdict",
+]
 
 
 def check(namespace: Namespace, part: str | None = None) -> Report:

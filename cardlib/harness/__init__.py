@@ -30,7 +30,6 @@ from cardlib.harness.ownership import (
     is_from_the_kit,
     is_learner_class,
     is_learner_function,
-    is_learner_module,
     own_methods,
 )
 from cardlib.harness.patches import Patches

@@ -170,7 +170,7 @@ class Report:
         asking = self.asked_by.format(part=result.part)
         return result.explanation + caption(
             f"To see it happen line by line, run `watch({asking})` in a new cell. "
-            "(It comes with `from cardlib.widgets import watch`.)"
+            "If `watch` is not defined, first run `from cardlib.widgets import watch`."
         )
 
     def _row(self, result: Result, is_open: bool) -> Picture:

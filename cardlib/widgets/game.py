@@ -35,8 +35,8 @@ class Game(Live):
             return
         self._moves.append(clicked.description)
         self._repaint()
-        # That card has gone, so a keyboard moves on to the first one that may be played.
-        min(self._buttons, key=lambda each: each.disabled).send({"do": "focus"})
+        # That card has gone, so a keyboard moves on to the first legal one, or to the seed.
+        min([*self._buttons, self._seed], key=lambda each: each.disabled).send({"do": "focus"})
 
     def _take_back(self, _: object) -> None:
         del self._moves[-1:]
@@ -77,8 +77,9 @@ class Game(Live):
             each.disabled = each.description not in legal
             each.layout.display = None if card in hand else "none"
 
-        sentence = f"Trick {done + 1} of 13. It is your turn, Player 1."
-        if done == TRICKS:
+        if done < TRICKS:
+            sentence = f"Trick {done + 1} of 13. Player {game[done]['leader']} leads. You play now."
+        else:
             scores = _scores(game)
             winners = [f"Player {n}" for n in scores if scores[n] == min(scores.values())]
             own = _scores(self._play(self._strategy))[1]
@@ -89,7 +90,7 @@ class Game(Live):
 
 def _scores(records: Any) -> dict[int, int]:
     """Add up the points that each player has taken."""
-    scores = dict.fromkeys([1, 2, 3, 4], 0)
+    scores = dict.fromkeys(range(1, 5), 0)
     for record in records:
         scores[record["winner"]] += record["points"]
     return scores
@@ -107,6 +108,6 @@ def _table(records: Any, trick: list[Any], hand: list[Any]) -> Picture:
         text = f"Player {player} has {score} points. {names_of(cards)}"
         table += Picture(html, text).inside(f"chair chair-{player}")
     for last in records[-1:]:
-        taken = caption(f"Player {last['winner']} took the last trick: {last['points']} points.")
-        table += (taken + draw_cards(last["cards"])).inside("last-trick")
+        said = f"Player {last['winner']} took trick {len(records)}: {last['points']} points."
+        table += (caption(said) + draw_cards(last["cards"])).inside("last-trick")
     return (table + draw_cards(hand).inside("still-hand")).inside("felt game")

@@ -175,3 +175,10 @@ def test_a_slow_right_answer_is_not_stopped():
     final_scores = f"def final_scores(game):\n    return {slow}.tolist()"
     assert attempt("my_strategy", final_scores=final_scores).passed
     assert max(map(int, re.findall(r"compare\(.*, (\d+)\)\)", "".join(CELLS.values())))) <= 4000
+
+
+def test_prints_left_in_do_not_fill_the_page_over_many_games(capsys):
+    noisy = answer("play_trick", ("trick = []", "trick = []; print(hands)"))
+    notebook = student("project", play_trick=noisy)
+    assert len(notebook["compare"]([notebook["play_first"]], 20)) == 1
+    assert capsys.readouterr().out == ""

@@ -57,7 +57,7 @@ def test_a_whole_game_is_the_one_that_play_game_gives(project, seed):
     assert f"won by Player {scores.index(min(scores)) + 1}" in shown(game)
     assert f"You scored {scores[0]}." in shown(game)
     assert f"your strategy scores {own}." in shown(game)
-    assert f"Player {records[-1]['winner']} took the last trick" in shown(game)
+    assert f"Player {records[-1]['winner']} took trick 13" in shown(game)
     assert not cards(game, legal=False)
 
 

@@ -43,7 +43,9 @@ class File(NamedTuple):
     def read(self) -> bytes:
         """Return the content, or raise ValueError with a phrase that says why not."""
         if self.size > LARGEST_FILE:
-            raise ValueError(f"it is over the limit of {LARGEST_FILE // 10**6} MB")
+            raise ValueError(
+                f"it is over the limit of {LARGEST_FILE // 10**6} MB: clear its outputs"
+            )
         try:
             with self.open() as stream:
                 return stream.read(LARGEST_FILE)
