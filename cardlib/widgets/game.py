@@ -26,7 +26,8 @@ class Game(Live):
         self._seed = seed_box(seed)
         self._seed.observe(lambda _: self._moves.clear(), "value")
         self._buttons = [button("", self._move) for _ in range(TRICKS)]
-        super().__init__([self._seed, button("Take back", self._take_back)], [self._seed])
+        self._back = button("Take back", self._take_back)
+        super().__init__([self._seed, self._back], [self._seed])
         self.children += widgets.HBox(self._buttons), widgets.HTML(_STYLE)
         self.add_class("cardlib-game")
 
@@ -35,8 +36,8 @@ class Game(Live):
             return
         self._moves.append(clicked.description)
         self._repaint()
-        # That card has gone, so a keyboard moves on to the first legal one, or to the seed.
-        min([*self._buttons, self._seed], key=lambda each: each.disabled).send({"do": "focus"})
+        # That card has gone, so a keyboard moves on to the first legal one, or to Take back.
+        min([*self._buttons, self._back], key=lambda each: each.disabled).send({"do": "focus"})
 
     def _take_back(self, _: object) -> None:
         del self._moves[-1:]
@@ -44,11 +45,10 @@ class Game(Live):
 
     def _play(self, player_1: Any) -> Any:
         """Play a whole game with this strategy for Player 1, and return its records."""
-        seed = self._seed.value
-        with Guard(seed=seed).on() as guard:
+        with Guard().on() as guard:
             guard.protect(self._play_game, self._strategy)
             strategies = [player_1] + [self._strategy] * 3
-            return guard.call("play_game", self._play_game, seed, strategies)
+            return guard.call("play_game", self._play_game, self._seed.value, strategies)
 
     def _draw(self) -> Picture:
         moves = iter(self._moves)

@@ -199,7 +199,7 @@ def test_a_game_is_played_with_the_mouse_and_then_the_keyboard(tmp_path):
             assert game.evaluate(UNREADABLE) == []
             page.keyboard.press("Enter")
         expect(game.get_by_role("status")).to_contain_text("won by Player")
-        expect(game.get_by_label("Seed")).to_be_focused()
+        expect(game.get_by_role("button", name="Take back")).to_be_focused()
 
 
 def assert_the_page_stays_still(output, label, sentence, numbers):

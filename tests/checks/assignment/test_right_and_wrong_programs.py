@@ -12,6 +12,7 @@ from support.kinds import BIASED, COSTS_MORE, LISTED, RIGHT, SORT, WRONG, after
 from support.programs import BLANK, PLAIN, SOLVED, answers, edited, is_listed, load
 
 from cardlib.checks import check
+from cardlib.harness import Guard
 from cardlib.harness.judging import judge
 from cardlib.harness.rubric import Rubric, part
 from cardlib.widgets import watch
@@ -42,7 +43,9 @@ def test_a_biased_shuffle_keeps_its_marks_and_gets_advice(kind):
 
 
 @pytest.mark.parametrize("kind", WRONG)
-def test_a_slip_costs_one_part_or_is_listed_and_its_cause_and_replay_are_true(kind):
+def test_a_slip_costs_one_part_or_is_listed_and_its_cause_and_replay_are_true(kind, monkeypatch):
+    if "never ends" in kind:  # every part waits for it in turn
+        monkeypatch.setattr(Guard.__init__, "__defaults__", (0.3, *Guard.__init__.__defaults__[1:]))
     part, saw, cause, edits = WRONG[kind]
     report = check(load(edited(*edits)))
     [first] = [result for result in report.results if result.part == part and not result.passed]

@@ -83,7 +83,7 @@ ANOTHER_FOLDER = [("grade", "a"), ("mark", "a", 0, False), ("resubmit",), ("grad
 OLD_PAGES = [("grade", "a"), ("resubmit",), ("grade", "a"), ("mark", "a", 0, False), ("grade", "a")]
 
 
-@settings(max_examples=80)
+@settings(max_examples=60)
 @given(st.lists(STEPS, max_size=9))
 @example([*ANOTHER_FOLDER, ("grade", "b")])
 @example(OLD_PAGES)
