@@ -54,6 +54,8 @@ if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         theirs = time_nbgrader(Path(scratch), 20) / 20
     print(f"nbgrader, 20 students: {theirs:.2f} s each")
+    with TemporaryDirectory() as scratch:
+        time_cardlib(Path(scratch), 1, "")  # this writes the bytecode
     for students, start_method in [(20, ""), (200, ""), (200, "spawn")]:
         with TemporaryDirectory() as scratch:
             seconds, peak = time_cardlib(Path(scratch), students, start_method)

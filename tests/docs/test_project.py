@@ -43,6 +43,7 @@ WRONG = [
     ("own_code", "range(51, 0, -1)", "range(51, 0)", "the same hands as before"),
     ("own_code", "= self.cards[j], self.cards[i]", "= self.cards[j], self.cards[j]", "other cards"),
     ("new_deal", "return deal", "deck.cards.sort(key=lambda card: card == CardType(CardSuitType.SPADE, 14)); return deal", "always got A♠"),
+    ("own_code", "randrange(i + 1)", "randrange(i + 2)", "IndexError"),
     ("own_code", "value", "rank", "a card needs `.value`"),
     ("own_code", "return 100", "return 13", "Queen of Spades has the wrong points"),
     ("own_code", "card.suit == cards[0].suit and ", "", "Expected: (3, 10)"),
