@@ -28,10 +28,17 @@ QUICK = [
     "ledger",
     "words",
 ]
+# These have few tests and take long. If they came last, the other workers would wait for them.
+FIRST = ["browser", "nbgrader", "same_mark_as_on_screen", "guide", "released"]
+
+
+def pytest_configure(config):
+    config.option.loadscopereorder = False  # xdist would start with the files that have most tests
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in FIRST)
     for item in items:
         if item.path.stem.removeprefix("test_") in QUICK:
             item.add_marker("quick")
