@@ -16,16 +16,12 @@ QUICK = [
     "evidence",
     "any_rubric",
     "a_second_look",
-    "printing",
     "messages",
-    "deck_habits",
-    "verdicts",
     "dealer",
     "game",
     "saving",
     "roster",
     "lms_sheet",
-    "ledger",
     "words",
 ]
 # These have few tests and take long. If they came last, the other workers would wait for them.
